@@ -1,0 +1,3 @@
+from chatref.cli.main import main
+
+main()

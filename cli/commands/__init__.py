@@ -1,0 +1,1 @@
+"""One module for each command. Each has a `typer.Typer` named `app`, which `cli.main` mounts."""

@@ -1,0 +1,53 @@
+# Chatref's defaults. To change one, put the same key in a file of your own, and name that file with
+# `chatref --config FILE` or the CHATREF_CONFIG variable. Secrets never go here: DISCORD_TOKEN and
+# ANTHROPIC_API_KEY come from the environment.
+
+# The folder for the database, built models and retrained bundles. Empty: your user's data folder
+# (~/.local/share/chatref on Linux). The CHATREF_DATA variable overrides it.
+data_dir: ""
+
+engine:
+  # full: both transformers. lite: the linear model and the rules alone; it never times anyone out.
+  profile: full
+  # A bundle folder to use in place of the shipped one.
+  model: null
+  # auto takes CUDA, then Apple MPS, then the CPU. Or: cuda, mps, cpu.
+  device: auto
+  # auto takes quantised ONNX models on the CPU and torch on a GPU. Or: onnx, torch.
+  runtime: auto
+  # CPU threads for the transformers. 0: one for each core.
+  threads: 0
+  # How many texts' model scores are remembered.
+  cache_size: 50000
+  # A folder with more game packs (games/*.yml) or languages (profanity/*.yml).
+  lexicons: null
+  # The address of a `chatref serve` service. When set, the bot loads no transformer itself.
+  # Its bearer token comes from the CHATREF_ENGINE_TOKEN variable.
+  url: null
+  # Seconds to wait for that service before `lite` judges the message.
+  url_timeout: 10
+  # The Linguistically-Informed Mediator. The figures are those of the paper's table 6.
+  lim:
+    # default: safe for a server. paper: the paper's own rules, for comparison only.
+    rules: default
+    # Exact-match memory: the text was seen this often, with this share of one label.
+    memory_min_count: 2
+    memory_majority: 0.6
+    # A word points to a severe class when this share of its messages had that class, it was seen
+    # this often, and the share is this many times the class's base rate.
+    unigram_precision: 0.8
+    unigram_min_support: 5
+    unigram_min_ratio: 5
+    # A mined word counts as profanity when this share of its messages was toxic.
+    profanity_precision: 0.8
+
+# Claude reviews unsure severe verdicts in the guilds that switch it on. It needs ANTHROPIC_API_KEY,
+# and sends the message's text, without names or ids, to Anthropic.
+second_opinion:
+  model: claude-haiku-4-5
+  # Seconds to wait before the local verdict stands.
+  deadline: 8
+  # The most requests in one UTC day, over all guilds.
+  daily_budget: 500
+  # How many answers are remembered.
+  cache_size: 5000

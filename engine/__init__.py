@@ -1,0 +1,1 @@
+"""Text in, Verdict out. Knows nothing of Discord, the database or training."""

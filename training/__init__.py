@@ -1,0 +1,1 @@
+"""Corpora, augmentation, fine-tuning, evaluation and retraining."""
