@@ -1,4 +1,4 @@
-# Game terms for Counter-Strike, Valorant and Rainbow Six Siege. An item is a term, or a list of a term and its aliases.
+# Game terms for tactical shooters. An item is a term, or a list of a term and its aliases.
 name: Counter-Strike, Valorant and Rainbow Six Siege
 terms:
   weapons: [
