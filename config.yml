@@ -51,3 +51,42 @@ second_opinion:
   daily_budget: 500
   # How many answers are remembered.
   cache_size: 5000
+
+# What happens to a flagged message. Each guild starts from this ladder and can edit its own with
+# `/chatref policy`. A step is `none`, or some of these with commas between:
+#   review   put the case in the moderators' queue     delete   delete the message
+#   warn     warn the member by DM                     page     mention the moderator roles
+#   timeout 10m, timeout 1h, timeout 7d (28d at most)  kick, ban
+# `unsure` is for verdicts that deserve a look, and cannot punish. `sure` lists the first offence,
+# the second and so on; its last step repeats. A verdict between the two, and every verdict of the
+# lite profile, gets at most delete and review.
+ladder:
+  # Days for which a strike counts towards the next step.
+  strike_days: 30
+  # Ask for review when a member insults the same person this often within those days. 0: never.
+  repeated_insults: 5
+  # false: a kick or ban is only proposed, and waits for a moderator's click.
+  automatic_removal: false
+  insult:
+    unsure: none
+    sure: [none]
+  offensive:
+    unsure: none
+    sure: [none]
+  hate:
+    unsure: review
+    sure:
+      - delete, warn
+      - delete, timeout 1h
+      - delete, timeout 24h
+  threat:
+    unsure: review
+    sure:
+      - delete, timeout 1h, page
+      - delete, timeout 24h, page
+      - delete, timeout 24h, page, ban
+  extremism:
+    unsure: review
+    sure:
+      - delete, timeout 24h, page
+      - delete, timeout 24h, page, ban
