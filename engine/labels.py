@@ -31,3 +31,7 @@ _DISPLAY = dict(
         strict=True,
     )
 )
+
+# Models have a seventh output for distress. It is no class: it counts as non_toxic and raises a flag.
+SELF_HARM = len(LABELS)
+OUTPUTS = len(LABELS) + 1
