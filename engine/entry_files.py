@@ -127,7 +127,7 @@ def _has_header(lines: list[str], *, spreadsheet: bool) -> bool:
     """Whether a row near the top titles the terms. In a plain list, "name" or "word" is itself a term."""
     top = [line.strip().casefold() for line in lines[:HEADER_LINES] if line.strip()]
     for index, line in enumerate(top):
-        cells = [cell.strip().strip('"') for cell in re.split(f"[{SEPARATORS}]", line)]
+        cells = [cell.strip().strip('"') for cell in re.split(f"[{SEPARATORS}]", line) if cell.strip()]
         may_be_header = len(cells) > 1 or (spreadsheet and (index == 0 or cells == ["term"]))
         if may_be_header and {"term", *_ALIASES["term"]}.intersection(cells):
             return True
@@ -135,13 +135,15 @@ def _has_header(lines: list[str], *, spreadsheet: bool) -> bool:
 
 
 def _listed_rows(lines: list[str], name: str, *, spreadsheet: bool) -> Iterator[_Row]:
-    """One term a line. Notes (`# ...`) and list bullets are left out."""
+    """One term a line. Notes (`# ...`), bullets, code fences and Excel's `sep=` line are left out."""
     for number, line in enumerate(lines, 1):
         term = re.sub(r"^[-*•]\s+", "", line.strip().strip(SEPARATORS).strip())
-        if not term or re.match(r"#(\s|$)", term):
+        if not term or re.match(r"#(\s|$)|```|sep=$", term):
             continue
         if quoted := re.fullmatch(r'"((?:[^"]|"")*)"', term):
             term = quoted[1].replace('""', '"')
+        elif spreadsheet and term.startswith('"') and term.count('"') % 2:
+            raise ChatrefError(f"{name}, line {number}: a quoted term does not end on its line.")
         elif "\t" in term or len(re.findall(f"[{SEPARATORS}]", term)) > (0 if spreadsheet else 1):
             raise ChatrefError(
                 f"{name}, line {number}: several cells, and no header row with a 'term' column. "

@@ -35,18 +35,18 @@ class _Header:
 def read_lines(source: Path | bytes, name: str | None = None) -> Iterator[str]:
     """The lines of a UTF-8 file, with their endings."""
     name = _name_of(source, name)
-    not_text = f"{name}: not UTF-8 text. Save it again as UTF-8 (in a spreadsheet, as 'CSV UTF-8')."
+    advice = "Save it again as UTF-8 (in a spreadsheet, as 'CSV UTF-8')."
     try:
         raw = io.BytesIO(source) if isinstance(source, bytes) else source.open("rb")
         with io.TextIOWrapper(raw, encoding="utf-8-sig", newline="") as stream:
             for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_LENGTH + 1), ""), 1):
                 if "\0" in line:
-                    raise ChatrefError(not_text)
+                    raise ChatrefError(f"{name}, line {number}: a NUL byte, so not UTF-8 text. {advice}")
                 if len(line) > MAX_LINE_LENGTH:
                     raise ChatrefError(f"{name}, line {number}: longer than {MAX_LINE_LENGTH:,} characters.")
                 yield line
     except UnicodeDecodeError as error:
-        raise ChatrefError(not_text) from error
+        raise ChatrefError(f"{name}: not UTF-8 text. {advice}") from error
     except OSError as error:
         raise ChatrefError(f"{name}: {error.strerror}") from error
 
@@ -90,7 +90,7 @@ def parse_table(
     header = _find_header(top, titles, required, name)
     width = len(header.titles)
     for number, cells in _records(chain(top[header.line :], lines), header, name):
-        if not any(cells) or (width > 1 and _repeats(cells, header)):
+        if not any(cells) or cells == ["```"] or (width > 1 and _repeats(cells, header)):
             continue
         if any(cells[width:]):
             raise ChatrefError(
@@ -150,7 +150,7 @@ def _find_header(
             columns = {key: cells.index(present[0]) for key, present in found.items() if present}
             candidates.append(_Header(number, separator, cells, columns))
     if not any(line.strip() for line in top):
-        raise MissingColumnsError(f"{name}: the file is empty.")
+        raise ChatrefError(f"{name}: the file is empty.")
     header = max(
         candidates, key=lambda row: (row.columns.keys() >= set(required), len(row.columns)), default=None
     )

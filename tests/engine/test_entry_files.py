@@ -14,6 +14,9 @@ MIXED = [Entry("Old King"), Entry("no", "allow"), Entry("007", "deny", Label.HAT
     ("name", "text"),
     [
         ("a.txt", "\ufeff# Bosses\r\nOld  King\r\n\r\nname\r\nold king\r\nмаус"),
+        ("a.csv", "sep=,\nOld King,\nname,\nмаус,\n"),
+        ("a.csv", "```csv\nterm,kind\nOld King\nname\nмаус\n```\n"),
+        ("a.txt", "```\nOld King\nname\nмаус\n```\n"),
         ("a", "- Old King\n- name\n- маус\n"),
         ("a.csv", '"Old King"\nname\nмаус\n'),
         ("a.CSV", "Word\nOld King\nname\nмаус\n"),
@@ -47,6 +50,7 @@ def test_kinds_and_classes(name, text):
         ("a.txt", "\n", "no terms"),
         ("a.txt", "fine\n" + "x" * 101, "line 2: A term must"),
         ("a.txt", "one, two, three", "one term a line"),
+        ("a.csv", 'boss\n"two\nlines"', "line 2: a quoted term"),
         ("a.csv", "boss,deny\n", "no header row"),
         ("a.csv", "term,kind\nboss,banned\n", "line 2: the kind 'banned'"),
         ("a.csv", "term,kind\nboss,deny\n", "line 2: .* needs a class"),
