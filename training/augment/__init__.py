@@ -1,0 +1,1 @@
+"""Synthetic rows for the rare classes: plan from a seed model, ask Claude, and gate what comes back."""
