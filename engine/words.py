@@ -6,7 +6,11 @@ from typing import NamedTuple
 
 from anyascii import anyascii
 
-_WORD = re.compile(r"@(?:user|everyone)\b|[\w*]+(?:'[a-z]{1,2}\b)?")
+from chatref.engine.cleaning.spelling import known_words
+
+# An emoji is a word, and so is each character of a script that is written without spaces.
+_UNSPACED = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"@(?:user|everyone)\b|(?:[^\W{_UNSPACED}]|\*)++(?:'[a-z]{{1,2}}\b)?|[^\s\x00-\x7f]")
 _ACCENTED = re.compile(r"[\xc0-\u024f\u1e00-\u1eff]")
 _CLAUSE_END = re.compile(r"[.!?;,:()]")
 
@@ -22,7 +26,9 @@ class Word(NamedTuple):
 def fold(word: str) -> str:
     """Drop apostrophes and Latin accents, which chat leaves out as often as not."""
     word = word.replace("'", "").replace("ё", "е")
-    return _ACCENTED.sub(lambda match: anyascii(match[0]), word)
+    plain = _ACCENTED.sub(lambda match: anyascii(match[0]), word)
+    # Short words keep theirs, or Turkish "göt" would be English "got".
+    return plain if len(word) > 4 or plain in known_words() else word
 
 
 def words_of(cleaned: str) -> list[str]:

@@ -15,6 +15,7 @@ _REWRITES: tuple[Rewrite, ...] = (
     characters.LOOK_ALIKES,
     *spelling.REWRITES,
 )
+_BEYOND_PLAIN = re.compile(r"[^a-z0-9 ,.'!?()]")  # Without one of these, only the spelling can need work.
 _PUNCTUATION = re.compile(r"[!-)+-/:-?\[-`{-~]+")
 _REPEATED_PAIR = re.compile(r"([^\W\d]{2})\1{2,}")
 
@@ -43,7 +44,7 @@ class Cleaned:
 def clean(message: str) -> Cleaned:
     text = _lower(message)
     disguises = []
-    for rewrite in _REWRITES:
+    for rewrite in _REWRITES if _BEYOND_PLAIN.search(text) else spelling.REWRITES:
         before, text = text, rewrite.apply(text)
         if rewrite.disguise and text != before:
             disguises.append(rewrite.disguise)

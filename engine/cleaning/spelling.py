@@ -14,13 +14,13 @@ _DOUBLED = re.compile(r"(.)\1+")
 
 
 @cache
-def _known() -> frozenset[str]:
+def known_words() -> frozenset[str]:
     return frozenset(load_yaml(dict[str, str], PACKAGE_ROOT / "lexicons" / "spelling.yml")["words"].split())
 
 
 @cache
 def _by_skeleton() -> dict[str, str]:
-    return {_DOUBLED.sub(r"\1", word): word for word in sorted(_known(), key=len, reverse=True)}
+    return {_DOUBLED.sub(r"\1", word): word for word in sorted(known_words(), key=len, reverse=True)}
 
 
 def _split(letters: str) -> str:
@@ -28,7 +28,7 @@ def _split(letters: str) -> str:
     best: dict[int, tuple[int, int]] = {0: (0, 0)}  # End of a word -> (words so far, its start).
     for end in range(1, len(letters) + 1):
         starts = range(max(0, end - _LONGEST_WORD), end)
-        options = [(best[at][0] + 1, at) for at in starts if at in best and letters[at:end] in _known()]
+        options = [(best[at][0] + 1, at) for at in starts if at in best and letters[at:end] in known_words()]
         if options:
             best[end] = min(options)
     if len(letters) not in best:
@@ -47,14 +47,14 @@ def _join(match: re.Match[str]) -> str:
         return match[0]
     folded = letters.translate(LEET)
     if len(letters) == 3:  # "u r a" and "a b c" are words of their own.
-        return folded if folded in _known() else match[0]
+        return folded if folded in known_words() else match[0]
     words = _split(folded)
-    return words if letters.isalpha() or words != folded or folded in _known() else match[0]
+    return words if letters.isalpha() or words != folded or folded in known_words() else match[0]
 
 
 def _mend(match: re.Match[str]) -> str:
     whole = re.sub(r"[._-]", "", match[0])
-    return whole if len(whole) > 3 and whole in _known() else match[0]
+    return whole if len(whole) > 3 and whole in known_words() else match[0]
 
 
 def _unleet(match: re.Match[str]) -> str:
@@ -64,7 +64,7 @@ def _unleet(match: re.Match[str]) -> str:
         return word
     for table in (LEET, _LEET_WITH_L):
         for vowel in "uiaoe" if "*" in word else "*":
-            if (folded := word.translate(table).replace("*", vowel)) in _known():
+            if (folded := word.translate(table).replace("*", vowel)) in known_words():
                 return folded
     # An unknown word is folded only when it cannot be a model number such as m4a1, kv1s or t110e5.
     if letters >= 4 and letters * 3 >= len(word) * 2 and _INNER_LEET.search(word) and "!" not in word:
@@ -79,7 +79,7 @@ def _shorten(match: re.Match[str]) -> str:
         return word
     known = _by_skeleton().get(_DOUBLED.sub(r"\1", word), "")
     doubled = _DOUBLED.sub(r"\1\1", word)
-    return known if len(known) > 2 and doubled not in _known() and known != "kkk" else doubled
+    return known if len(known) > 2 and doubled not in known_words() and known != "kkk" else doubled
 
 
 REWRITES = (

@@ -31,6 +31,10 @@ def folders(names: Iterable[str]) -> set[str]:
     return {PUBLIC[name][0] for name in names if name in PUBLIC}
 
 
+def present(name: str, folder: Path) -> bool:
+    return all((folder / subfolder).is_dir() for subfolder in folders([name]))
+
+
 @cache
 def load(name: str, folder: Path, split: Split) -> list[Row]:
     """`name` is a public set, `written`, `extremism`, or the path of a table with text and label columns."""
@@ -89,12 +93,17 @@ def _written(paths: Iterable[Path]) -> Iterator[Row]:
         with path.open(encoding="utf-8", newline="") as file:
             for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
                 allowed = DISTRESS if row["label"] == "self_harm" else allow(Label(row["label"]))
-                yield Row(row["text"], allowed, group=path.stem.split("_")[0])
+                # A training file is named for its language; a held-out line's kind is its language, if not English.
+                language = row["kind"] if len(row["kind"]) == 2 else "en"
+                yield Row(
+                    row["text"], allowed, group=language if path == _HELD_OUT else path.stem.split("_")[0]
+                )
 
 
 @cache
 def _evaluation_texts(folder: Path) -> frozenset[bytes]:
-    present = [name for name in (*EVALUATED, "cad") if all((folder / sub).exists() for sub in folders([name]))]
-    rows = [row for name in present for row in _read(name, folder, "test")]
+    rows = [
+        row for name in (*EVALUATED, "cad") if present(name, folder) for row in _read(name, folder, "test")
+    ]
     rows += [Row(case.text, DISTRESS) for case in load_cases()]
     return frozenset(digest(row.text) for row in rows)

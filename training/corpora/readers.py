@@ -67,12 +67,18 @@ def jigsaw_wiki(folder: Path, part: str) -> Iterator[Row]:
     if part != "train":
         return
     seen = {row["id"] for row in _table(folder / "threat_comments.csv")}
-    for name, allowed in (("identity_hate", _HATE | allow(Label.INSULT)), ("insult", _RUDE), ("obscene", _RUDE)):
+    for name, allowed in (
+        ("identity_hate", _HATE | allow(Label.INSULT)),
+        ("insult", _RUDE),
+        ("obscene", _RUDE),
+    ):
         for row in _table(folder / f"{name}_comments.csv"):
             if row["id"] not in seen:
                 seen.add(row["id"])
                 # Its insults hold slurs that its labellers did not count as identity hate.
-                open_ended = _HATE if re.search(r"(?i)fag|nigg|gay|homo", row["comment_text"]) else frozenset()
+                open_ended = (
+                    _HATE if re.search(r"(?i)fag|nigg|gay|homo", row["comment_text"]) else frozenset()
+                )
                 yield Row(_chat(row["comment_text"]), allowed | open_ended)
     for row in _table(folder / "binary_sample.csv"):
         if row["toxic"] == "0":

@@ -1,0 +1,35 @@
+"""Class boundaries: which class a kind of word belongs to."""
+
+from chatref.engine.labels import Label
+from chatref.engine.lexicons import Role
+from chatref.engine.ruling import Finding, Ruling
+from chatref.engine.verdict import Certainty
+
+
+def paper(ruling: Ruling) -> Finding | None:
+    """Appendix B's list, most severe first. Game callouts are left to word sense."""
+    reading = ruling.reading
+    aimed = reading.has(Role.SECOND_PERSON)
+    for reason, roles, applies, label in (
+        ("goading", (Role.GOADING, Role.DEATH_WISH), True, Label.THREAT),
+        ("ideology", (Role.POLITICAL_NAMES,), True, Label.EXTREMISM),
+        ("slur", (Role.SLURS,), True, Label.HATE),
+        ("personal_insult", (Role.INSULTS,), aimed and not ruling.label.severe, Label.INSULT),
+        ("swearing", (Role.PROFANITY,), not aimed and ruling.label is Label.NON_TOXIC, Label.OFFENSIVE),
+    ):
+        if applies and (hits := reading.hits(*roles)):
+            return Finding(reason, reading.extent(hits[0]), label=label)
+    return None
+
+
+def check(ruling: Ruling) -> Finding | None:
+    reading = ruling.reading
+    if slurs := reading.hits(Role.SLURS):
+        # No pronoun is needed: a bare slur is hate.
+        label = ruling.label if ruling.label.severe else Label.HATE
+        return Finding("slur", reading.extent(slurs[0]), {"language": slurs[0].source}, label=label)
+    names = reading.hits(Role.POLITICAL_NAMES)
+    hurled = len(reading.tokens) <= 4 or reading.has(Role.INSULTS, Role.PROFANITY, Role.SECOND_PERSON)
+    if ruling.label is Label.EXTREMISM and names and hurled and not reading.has(Role.ADVOCACY, Role.IDENTITY):
+        return Finding("name_calling", reading.extent(names[0]), at_most=Certainty.UNSURE)
+    return None

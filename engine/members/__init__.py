@@ -1,0 +1,1 @@
+"""The transformers: their network, and the runtimes that score text with it."""

@@ -1,0 +1,138 @@
+"""From a recipe to a bundle. Each part is skipped if it is already there, so a stopped run resumes."""
+
+import hashlib
+import logging
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from chatref.engine import reclaim, tagger
+from chatref.engine.bundle import (
+    CALIBRATION,
+    FORMAT_VERSION,
+    MANIFEST,
+    SCOUT,
+    SHIPPED,
+    STATISTICS,
+    Bundle,
+    Manifest,
+    MemberSpec,
+    checksum,
+    read_manifest,
+)
+from chatref.engine.calibration import Calibration
+from chatref.engine.config import Config
+from chatref.engine.core import Engine
+from chatref.engine.documents import validate
+from chatref.engine.errors import ChatrefError
+from chatref.engine.policy import load_ladder
+from chatref.training import corpora, counting, mix
+from chatref.training.calibrate import calibrate
+from chatref.training.evaluation.outcomes import Outcomes
+from chatref.training.recipe import Recipe
+from chatref.training.rows import Row
+from chatref.training.scouting import train_scout
+
+log = logging.getLogger(__name__)
+
+_STARTED = "recipe.json"
+
+
+def train_bundle(recipe: Recipe, data: Path, out: Path, config: Config) -> None:
+    from chatref.training.finetune import finetune
+
+    _claim(out, recipe)
+    aside = calibration_rows(recipe, data)
+    if not (out / SCOUT).exists():
+        log.info("Training the scout")
+        train_scout(recipe.scout, mix.draw(recipe.scout.sources, data, recipe.seed, 0), out / SCOUT)
+    for member in recipe.members:
+        weights = out / f"{member.name}.safetensors"
+        if not weights.exists():
+            epochs = [
+                mix.draw(member.sources, data, recipe.seed, epoch, english=member.english_rows_only)
+                for epoch in range(member.epochs)
+            ]
+            finetune(member, epochs, weights, seed=recipe.seed)
+    counting.count(corpora.load(recipe.statistics, data, "train")).save(out / STATISTICS)
+    copy_companions(SHIPPED, out)
+    finish(recipe, out, aside, config)
+    (out / _STARTED).unlink()
+
+
+def calibration_rows(recipe: Recipe, data: Path) -> list[Row]:
+    rows = [
+        row
+        for source in recipe.calibration
+        for row in mix.sample(corpora.load(source.name, data, "calibration"), source, recipe.seed)
+    ]
+    if not rows:
+        raise ChatrefError("The recipe's calibration sources are too small: no row was set aside.")
+    return rows
+
+
+def copy_companions(source: Path, out: Path) -> None:
+    """The tagger and the reclaim safeguard have recipes of their own."""
+    for name in (tagger.FILE_NAME, reclaim.FILE_NAME):
+        if (source / name).exists() and not (out / name).exists():
+            shutil.copyfile(source / name, out / name)
+
+
+def finish(recipe: Recipe, out: Path, aside: Sequence[Row], config: Config) -> Engine:
+    """Mine, calibrate and write the manifest. Run it again when a model, a rule or the quantisation changes."""
+    (out / CALIBRATION).write_text(Calibration().model_dump_json())
+    _seal(recipe, out, {})
+    engine = Engine.load(out, profile="full", config=config)
+    calibration, scores = calibrate(engine.bundle, engine.members, engine.settings, aside)
+    statistics = counting.mine(
+        engine.bundle.statistics, aside, scores, engine.settings.lim.profanity_precision
+    )
+    statistics.save(out / STATISTICS)
+    (out / CALIBRATION).write_text(calibration.model_dump_json(indent=2) + "\n")
+    bundle = replace(engine.bundle, calibration=calibration, statistics=statistics)
+    outcomes = Outcomes.of(Engine(bundle, engine.members, engine.settings), aside, load_ladder(config))
+    _seal(recipe, out, outcomes.summary())
+    return Engine(Bundle.load(out), engine.members, engine.settings)
+
+
+def _claim(out: Path, recipe: Recipe) -> None:
+    """Refuse a folder whose files are not this recipe's: they would be taken for finished parts."""
+    started, wanted = out / _STARTED, recipe.model_dump_json(indent=2)
+    if started.exists() and started.read_text() == wanted:
+        return
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise ChatrefError(f"{out} is not empty, nor an unfinished run of this recipe. Choose another --out.")
+    out.mkdir(parents=True, exist_ok=True)
+    started.write_text(wanted)
+
+
+def _seal(recipe: Recipe, out: Path, scores: Mapping[str, float]) -> None:
+    first, second = (
+        MemberSpec(
+            name=member.name,
+            backbone=str(Path(member.backbone).resolve())
+            if Path(member.backbone).is_dir()
+            else member.backbone,
+            multilingual=member.multilingual,
+            lora_scale=member.lora.alpha / member.lora.rank if member.lora else 0,
+        )
+        for member in recipe.members
+    )
+    checksums = {
+        name: checksum(out / name) for name in (first.file, second.file, SCOUT, STATISTICS, CALIBRATION)
+    }
+    manifest = Manifest(
+        format_version=FORMAT_VERSION,
+        version=f"{recipe.name}-{hashlib.sha256(repr(checksums).encode()).hexdigest()[:8]}",
+        members=(first, second),
+        sources=tuple(Path(name).name for name in recipe.source_names),
+        recipe=recipe.model_dump(mode="json", exclude_defaults=True),
+        scores=dict(scores),
+        checksums=checksums,
+    )
+    (out / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n")
+
+
+def recipe_of(bundle: Path) -> Recipe:
+    return validate(Recipe, read_manifest(bundle).recipe, bundle / MANIFEST, "recipe")

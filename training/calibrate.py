@@ -1,0 +1,179 @@
+"""Fit the pools, thresholds and early exits on rows set aside from training, with the models that really run."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import optimize
+
+from chatref.engine.bundle import Bundle
+from chatref.engine.calibration import NEVER, Calibration, Pool, Route, Thresholds, log_softmax
+from chatref.engine.core import Engine
+from chatref.engine.ensemble import Ensemble, Member, Score
+from chatref.engine.labels import LABELS, OUTPUTS, SEVERE
+from chatref.engine.request import Request
+from chatref.engine.settings import EngineSettings
+from chatref.engine.verdict import Certainty, Verdict
+from chatref.training.evaluation.outcomes import in_chunks, judge_rows
+from chatref.training.rows import DISTRESS, HARMLESS, Row
+from chatref.training.targets import targets
+
+log = logging.getLogger(__name__)
+
+SURE_PRECISION = 0.9
+_LEAST_EVIDENCE = 10  # Rows above a threshold, without which its precision says nothing.
+_GRID = [*np.arange(0.3, 0.95, 0.01).round(2).tolist(), *np.arange(0.95, 0.9999, 0.002).round(3).tolist()]
+_EXITS = (0.002, 0.003, 0.005, 0.0075, 0.01, 0.015, 0.02, 0.03, 0.04, 0.06, 0.08)
+_CATCHES_LOST = 0.002  # What each early exit may cost, as a share of the correct severe catches.
+# Of each kind of row that is not severe, the shares that may be sent to review and punished. They are
+# tighter than the project's goals, because a threshold fitted to a sample does a little worse on new text.
+_LIMITS = {
+    "game chat": (0.004, 0.0003),
+    "calm": (0.012, 0.001),
+    "near miss": (0.1, 0.01),
+    "other": (1.0, 0.04),
+}
+
+
+def calibrate(
+    bundle: Bundle, members: Sequence[Member], settings: EngineSettings, rows: Sequence[Row]
+) -> tuple[Calibration, list[Score]]:
+    """The calibration, and each row's score under it."""
+    fitted = Calibration(scout_exit=_EXITS[0], first_exit=0)
+
+    def scores(using: Sequence[Member], calibration: Calibration) -> list[Score]:
+        engine = Engine(replace(bundle, calibration=calibration), using, settings)
+        return in_chunks([Request(row.raw) for row in rows], engine.pipeline.score, "Calibrating")
+
+    def engine(using: Sequence[Member], thresholds: Thresholds) -> Engine:
+        both = {"full": thresholds, "lite": thresholds}
+        return Engine(
+            replace(bundle, calibration=fitted.model_copy(update={"thresholds": both})), using, settings
+        )
+
+    pools = fitted.pools | {"scout": _fit_pool("scout", rows, scores([], fitted), fitted)}
+    fitted = fitted.model_copy(update={"pools": pools})
+    asked = scores(members, fitted)
+    routes: tuple[Route, ...] = ("first", "foreign", "both")
+    pools = pools | {route: _fit_pool(route, rows, asked, fitted) for route in routes}
+    fitted = fitted.model_copy(update={"pools": pools})
+
+    thresholds = {}
+    full = scores(members, fitted)
+    for profile, using, found in (("lite", [], scores([], fitted)), ("full", members, full)):
+        review = _lowest(rows, np.array([score.severity for score in found]), 0) or _GRID[-1]
+        # With the gates open, what stays unsure was capped by a rule, and can never be punished.
+        loose = Thresholds(review=review, delete=review, self_harm=_self_harm(rows, found))
+        thresholds[profile] = _punishing(
+            loose, rows, judge_rows(engine(using, loose), rows), sure=bool(using)
+        )
+    fitted = fitted.model_copy(update={"thresholds": thresholds})
+    exits = _fit_exits(rows, full, fitted, bundle, members)
+    return fitted.model_copy(update=exits), full
+
+
+def _fit_pool(route: Route, rows: Sequence[Row], scores: Sequence[Score], prior: Calibration) -> Pool:
+    start = np.array([*prior.pools[route].weights, *[0.0] * OUTPUTS])
+    models = len(start) - OUTPUTS
+    takes = {"scout": ("scout",), "first": ("first", "both"), "foreign": ("foreign",), "both": ("both",)}[
+        route
+    ]
+    chosen = [
+        (row, score) for row, score in zip(rows, scores, strict=True) if score.route in takes and score.text
+    ]
+    if not chosen:
+        return prior.pools[route]
+    logits = np.array([log_softmax(np.array(score.logits[:models])) for _, score in chosen])
+    wanted = targets([row for row, _ in chosen])
+
+    def objective(values: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        loss, slope = wanted.log_loss(np.einsum("m,rmo->ro", values[:models], logits) + values[models:])
+        gradient = np.concatenate([np.einsum("ro,rmo->m", slope, logits), slope.sum(0)])
+        return loss + 2 * np.square(values - start).sum(), gradient + 4 * (values - start)
+
+    bounds = [(0.0, None)] * models + [(None, None)] * OUTPUTS
+    values = optimize.minimize(objective, start, jac=True, bounds=bounds).x.round(4).tolist()
+    return Pool(weights=values[:models], bias=values[models:])
+
+
+def _kind(row: Row) -> str:
+    if row.severe is not False:
+        return ""
+    if row.source in ("gametox", "diplomacy") and row.allowed == HARMLESS:
+        return "game chat"
+    return {"goemotions": "calm", "written": "near miss"}.get(row.source, "other")
+
+
+def _lowest(rows: Sequence[Row], severities: NDArray[np.float64], step: int) -> float | None:
+    """The lowest threshold within the limits on review (step 0), or on punishment (step 1)."""
+    kinds = np.array([_kind(row) for row in rows])
+    severe = np.array([row.severe is True for row in rows])
+    for threshold in _GRID:
+        over = severities >= threshold
+        within = all(
+            over[kinds == kind].sum() <= limits[step] * (kinds == kind).sum()
+            for kind, limits in _LIMITS.items()
+        )
+        if within and (step == 0 or (threshold >= 0.7 and _precise(severe[over & (severe | (kinds != ""))]))):
+            return float(threshold)
+    return None
+
+
+def _precise(right: NDArray[np.bool_]) -> bool:
+    return len(right) >= _LEAST_EVIDENCE and bool(right.mean() >= SURE_PRECISION)
+
+
+def _punishing(
+    loose: Thresholds, rows: Sequence[Row], verdicts: Sequence[Verdict], *, sure: bool
+) -> Thresholds:
+    severities = np.array(
+        [sum(map(v.probabilities.__getitem__, SEVERE)) * (v.certainty is Certainty.LIKELY) for v in verdicts]
+    )
+    delete = max(_lowest(rows, severities, 1) or NEVER, loose.review)
+    per_class = {}
+    for label in SEVERE if sure else ():
+        punished = [
+            (verdict.confidence, bool(row.severe) and LABELS.index(label) in row.allowed)
+            for row, verdict, severity in zip(rows, verdicts, severities, strict=True)
+            if severity >= delete and verdict.label is label and row.severe is not None
+        ]
+        # The class itself must be as likely as the precision that is asked of it.
+        for threshold in (value for value in _GRID if value >= SURE_PRECISION):
+            if _precise(np.array([right for share, right in punished if share >= threshold])):
+                per_class[label] = threshold
+                break
+    return loose.model_copy(update={"delete": delete, "sure": per_class})
+
+
+def _self_harm(rows: Sequence[Row], scores: Sequence[Score]) -> float:
+    """The lowest threshold, from one half, that flags at most 1 in 2,000 other rows."""
+    others = sorted(
+        score.distress for row, score in zip(rows, scores, strict=True) if row.allowed != DISTRESS
+    )
+    return round(max(0.5, others[-1 - len(others) // 2000] + 0.001), 3)
+
+
+def _fit_exits(
+    rows: Sequence[Row],
+    scores: Sequence[Score],
+    fitted: Calibration,
+    bundle: Bundle,
+    members: Sequence[Member],
+) -> dict[str, float]:
+    """The earliest exits that lose next to none of the correct catches."""
+    review = fitted.thresholds["full"].review
+    caught = [s for row, s in zip(rows, scores, strict=True) if row.severe and s.severity >= review]
+    exits = {}
+    for name, route, models in (("scout_exit", "scout", 1), ("first_exit", "first", 2)):
+        pool = fitted.pools["scout" if route == "scout" else "first"]
+        early = [
+            replace(s, outputs=pool(s.logits[:models]).tolist()) for s in caught if len(s.logits) > models
+        ]
+        for value in _EXITS:
+            ensemble = Ensemble(bundle.scout, members, fitted.model_copy(update={name: value}))
+            stops = ensemble.cleared if route == "scout" else ensemble.settled
+            if value == _EXITS[0] or sum(map(stops, early)) <= _CATCHES_LOST * len(caught):
+                exits[name] = value
+    return exits

@@ -1,0 +1,1 @@
+"""Measuring an engine: outcomes on rows, the release suite, and the ablations."""
