@@ -90,3 +90,33 @@ ladder:
     sure:
       - delete, timeout 24h, page
       - delete, timeout 24h, page, ban
+
+bot:
+  # Empty: SQLite, in the data folder. Or a URL such as postgresql+asyncpg://chatref@host/chatref,
+  # with the password in the PGPASSWORD variable.
+  database_url: ""
+  # Days for which a case keeps its messages, their context and its appeal's statement.
+  retention_days: 90
+  # Days for which moderators' decisions are kept, with their text, as labels and precedents.
+  label_retention_days: 365
+  # Days between leaving a guild and erasing its data. Inviting the bot back in time keeps it.
+  leave_grace_days: 14
+  # Days after which an unsure case that nobody looked at leaves the queue.
+  review_days: 7
+  # One member's messages within this many seconds are one incident: one case, one strike.
+  incident_seconds: 60
+  # Automatic timeouts, kicks and bans in one guild in a minute. The rest wait for a moderator.
+  punishments_per_minute: 10
+  # Automatic DMs for one guild in a minute. Discord restricts bots that open many at once.
+  notices_per_minute: 30
+  # Messages that one member can report in an hour.
+  reports_per_hour: 10
+  # Messages that the engine is given at once.
+  batch_size: 32
+  # Messages that may wait for the engine. Past this, `lite` judges those of the busiest guild.
+  queue_size: 500
+  # Messages that may wait for `lite`. Past this, the busiest guild's are skipped, and its
+  # moderators are told.
+  overflow_size: 20000
+  # Seconds for which a shutdown waits for the queue. Stored cases are finished after the restart.
+  drain_seconds: 20

@@ -1,0 +1,1 @@
+"""Listeners and commands. They check who asks, and leave the work to the referee."""

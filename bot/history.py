@@ -1,0 +1,102 @@
+"""Each channel's last messages, in memory only: context for cards, and thoughts split over messages."""
+
+from collections import deque
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from cachetools import TTLCache
+
+from chatref.bot.case import Remark, Source
+from chatref.bot.limits import Clock
+from chatref.bot.posts import Post
+from chatref.engine.verdict import Certainty
+
+CONTEXT_MESSAGES = 3
+CONTEXT_LENGTH = 300
+FRAGMENT_WORDS = 4
+FRAGMENT_LENGTH = 40
+MAX_FRAGMENTS = 6
+FRAGMENT_GAP = timedelta(seconds=15)
+
+
+@dataclass(slots=True)
+class Line:
+    post: Post
+    certainty: Certainty = Certainty.NONE  # Of a severe verdict on it, once it has been judged.
+    worrying: bool = False  # It has led to a welfare note.
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """One author's short messages, oldest first."""
+
+    lines: tuple[Line, ...]
+    interrupted: bool  # Someone else wrote in between, so a fragment may be an answer to them.
+
+    def joined(self, context: tuple[Remark, ...]) -> Post:
+        posts = [line.post for line in self.lines]
+        ids = tuple(post.message_ids[0] for post in posts)
+        return replace(
+            posts[-1],
+            source=Source.SPLIT if posts[-1].liable else posts[-1].source,
+            text=" ".join(post.text for post in posts),
+            message_ids=ids,
+            context=tuple(remark for remark in context if remark.message_id not in ids),
+        )
+
+
+class History:
+    def __init__(self, clock: Clock) -> None:
+        self._channels = TTLCache[int, deque[Line]](20_000, 1_800, lambda: clock().timestamp())
+
+    def add(self, post: Post) -> tuple[Line, Run | None]:
+        """Remember a new message, and find the fragments that it may complete."""
+        lines = self._channels.get(post.channel_id) or deque(maxlen=12)
+        line = Line(post)
+        run = _run(lines, line) if _is_fragment(post) else None
+        lines.append(line)
+        self._channels[post.channel_id] = lines
+        return line, run
+
+    def revise(self, post: Post) -> None:
+        for line in self._channels.get(post.channel_id, ()):
+            if line.post.message_ids == post.message_ids:
+                line.post = replace(line.post, text=post.text)
+
+    def before(self, post: Post) -> tuple[Remark, ...]:
+        lines = self._channels.get(post.channel_id, ())
+        earlier = [line.post for line in lines if line.post.message_ids < post.message_ids]
+        return tuple(remark(p) for p in earlier[-CONTEXT_MESSAGES:])
+
+    def forget(self, guild_id: int, author_id: int) -> None:
+        for lines in self._channels.values():
+            for line in [x for x in lines if (x.post.guild_id, x.post.author_id) == (guild_id, author_id)]:
+                lines.remove(line)
+
+
+def remark(post: Post) -> Remark:
+    return Remark(message_id=post.message_ids[0], author_id=post.author_id, text=post.text[:CONTEXT_LENGTH])
+
+
+def _is_fragment(post: Post) -> bool:
+    short = len(post.text) <= FRAGMENT_LENGTH and len(post.text.split()) <= FRAGMENT_WORDS
+    return short and post.source in (Source.MESSAGE, Source.WEBHOOK)
+
+
+def _run(earlier: deque[Line], last: Line) -> Run | None:
+    lines, others, interrupted = [last], False, False
+    for line in reversed(earlier):
+        post = line.post
+        if lines[0].post.at - post.at > FRAGMENT_GAP or len(lines) == MAX_FRAGMENTS:
+            break
+        # One webhook speaks for many people, under different names.
+        if (post.author_id, post.author_name) != (last.post.author_id, last.post.author_name):
+            if len(lines) > 1 and not interrupted:
+                break
+            others = True
+        elif _is_fragment(post) and line.certainty in (Certainty.NONE, Certainty.UNSURE):
+            lines.insert(0, line)
+            interrupted = others
+        else:
+            break
+    return Run(tuple(lines), interrupted) if len(lines) > 1 else None

@@ -1,0 +1,54 @@
+"""The operator's `bot` section of config.yml, and what each guild chooses from Discord."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt
+
+from chatref.engine.documents import Strict
+from chatref.engine.labels import LABELS, Label
+from chatref.engine.request import Sensitivity
+
+Mode = Literal["shadow", "enforce", "paused"]
+
+OFFENCES = LABELS[1:]
+
+
+class BotSettings(Strict):
+    database_url: str
+    retention_days: PositiveInt
+    label_retention_days: PositiveInt
+    leave_grace_days: NonNegativeInt
+    review_days: PositiveInt
+    incident_seconds: PositiveInt
+    punishments_per_minute: NonNegativeInt
+    notices_per_minute: NonNegativeInt
+    reports_per_hour: PositiveInt
+    batch_size: PositiveInt
+    queue_size: PositiveInt
+    overflow_size: PositiveInt
+    drain_seconds: NonNegativeInt
+
+
+class GuildSettings(BaseModel):
+    """Stored as JSON, so fields are only ever added, with a default."""
+
+    model_config = ConfigDict(frozen=True)
+
+    review_channel: int | None = None
+    moderator_roles: tuple[int, ...] = ()
+    games: tuple[str, ...] = ()
+    contact: str = ""  # How a banned member reaches the moderators.
+    modes: dict[Label, Mode] = {}
+    ladder: dict[str, Any] = {}  # The keys of config.yml's `ladder` that this guild has changed.
+    sensitivity: Sensitivity = "normal"
+    reclaimed: Literal["review", "allow"] = "review"
+    second_opinion: bool = False
+    exempt_roles: tuple[int, ...] = ()
+    exempt_channels: tuple[int, ...] = ()  # Categories too.
+
+    def mode(self, label: Label) -> Mode:
+        return self.modes.get(label, "shadow")
+
+    @property
+    def paused(self) -> bool:
+        return all(self.mode(label) == "paused" for label in OFFENCES)

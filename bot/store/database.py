@@ -1,0 +1,119 @@
+"""Connections, transactions and migrations."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+from alembic import command
+from alembic.config import Config as AlembicConfig
+from alembic.util import CommandError
+from sqlalchemy import URL, Connection, Executable, Row, Table, event, make_url, select
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DBAPIError, InvalidRequestError
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+from chatref.bot.store.schema import guilds
+from chatref.engine.errors import ChatrefError
+
+FILE_NAME = "chatref.db"
+_DRIVERS = {
+    "sqlite": "sqlite+aiosqlite",
+    "postgresql": "postgresql+asyncpg",
+    "postgres": "postgresql+asyncpg",
+}
+_MIGRATION_LOCK = 0x63686174  # Any number that every process agrees on.
+
+
+def database_url(configured: str, data_dir: Path) -> URL:
+    if not configured:
+        return URL.create(_DRIVERS["sqlite"], database=str(data_dir / FILE_NAME))
+    try:
+        url = make_url(configured)
+        return url.set(drivername=_DRIVERS[url.get_backend_name()])
+    except (ArgumentError, KeyError, ValueError):
+        raise ChatrefError("bot.database_url: not a sqlite:// or postgresql:// URL") from None
+
+
+class Database:
+    def __init__(self, engine: AsyncEngine) -> None:
+        self.engine = engine
+        self.sqlite = engine.dialect.name == "sqlite"
+        # SQLite has one writer. Waiting here is fair; its own busy handler is not.
+        self._writer = asyncio.Lock() if self.sqlite else nullcontext()
+
+    @classmethod
+    async def open(cls, url: URL) -> "Database":
+        """Connect, and bring the tables up to date."""
+        try:
+            # Parameters are members' words, and must stay out of error messages.
+            database = cls(create_async_engine(url, hide_parameters=True))
+        except (ImportError, InvalidRequestError):
+            raise ChatrefError("PostgreSQL needs: pip install 'chatref[postgres]'") from None
+        try:
+            if database.sqlite:
+                Path(url.database or "").parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                event.listen(database.engine.sync_engine, "connect", _tune_sqlite)
+            async with database.engine.begin() as connection:
+                await connection.run_sync(_migrate)
+        except (CommandError, DBAPIError, OSError) as error:
+            await database.close()
+            reason = "a newer Chatref wrote it" if isinstance(error, CommandError) else None
+            reason = reason or str(getattr(error, "orig", error))
+            raise ChatrefError(f"Cannot open the database {url.render_as_string()}: {reason}") from error
+        return database
+
+    async def close(self) -> None:
+        await self.engine.dispose()
+
+    async def rows(self, query: Executable) -> Sequence[Row[Any]]:
+        async with self.engine.connect() as connection:
+            return (await connection.execute(query)).all()
+
+    @asynccontextmanager
+    async def write(self, guild_id: int | None = None) -> AsyncIterator[AsyncConnection]:
+        """A transaction. Those of one guild run one at a time, whichever process they are in."""
+        async with self._writer, self.engine.begin() as connection:
+            if guild_id is not None and not self.sqlite:
+                await self.enrol(connection, guild_id)
+                await connection.execute(
+                    select(guilds.c.guild_id).where(guilds.c.guild_id == guild_id).with_for_update()
+                )
+            yield connection
+
+    async def enrol(self, connection: AsyncConnection, guild_id: int) -> None:
+        row = {"guild_id": guild_id, "settings": {}, "last_case": 0}
+        await connection.execute(self.insert(guilds).on_conflict_do_nothing(), row)
+
+    def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
+        """An INSERT that can say what to do on a conflict."""
+        return sqlite.insert(table) if self.sqlite else postgresql.insert(table)
+
+    async def scrub(self) -> None:
+        """Erased text would otherwise linger in SQLite's write-ahead log."""
+        if self.sqlite:
+            async with self.write() as connection:
+                await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _tune_sqlite(connection: Any, _record: object) -> None:
+    cursor = connection.cursor()
+    for pragma in (
+        "busy_timeout = 15000",
+        "journal_mode = WAL",
+        "synchronous = NORMAL",
+        "secure_delete = ON",
+    ):
+        cursor.execute(f"PRAGMA {pragma}")
+    cursor.close()
+
+
+def _migrate(connection: Connection) -> None:
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("BEGIN IMMEDIATE")  # Its driver opens no transaction for CREATE TABLE.
+    else:
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+    config = AlembicConfig(attributes={"connection": connection})
+    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+    command.upgrade(config, "head")

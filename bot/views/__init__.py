@@ -1,0 +1,1 @@
+"""What people see: embeds, buttons and dialogs, built from stored data."""

@@ -1,0 +1,62 @@
+import logging
+
+import pytest
+import simcord
+
+from chatref.bot.judges import Judges
+from chatref.engine.config import Config
+from tests.bot.harness import HostBot, ScriptedJudge, Server
+
+
+@pytest.fixture(autouse=True)
+def quick_simulator(monkeypatch):
+    # simcord looks every 50 ms for whether the bot has finished.
+    monkeypatch.setitem(simcord.Env._settle_internal.__kwdefaults__, "idle", 0.002)
+
+
+@pytest.fixture
+def limits():
+    """Overrides for the `bot` section. Parametrise it to change them."""
+    return {}
+
+
+@pytest.fixture
+def config(tmp_path, limits):
+    return Config.load().override({"bot": {"database_url": f"sqlite:///{tmp_path / 'bot.db'}", **limits}})
+
+
+@pytest.fixture
+def judge():
+    return ScriptedJudge()
+
+
+@pytest.fixture
+def judges(judge):
+    return Judges(judge, ScriptedJudge("lite"))
+
+
+@pytest.fixture
+def errors(caplog):
+    """The bot logs failures and carries on, so a test that expects one must take it from here."""
+    found = []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = lambda record: found.append(handler.format(record))
+    logging.getLogger().addHandler(handler)
+    yield found
+    logging.getLogger().removeHandler(handler)
+    assert not found, "\n".join(found)
+
+
+@pytest.fixture
+async def env(config, judges, errors):
+    env = simcord.Env(HostBot(config, judges), settle_timeout=60)
+    await env.start()
+    yield env
+    await env.bot.close()
+    await env.shutdown()
+    env.raise_errors()
+
+
+@pytest.fixture
+async def server(env):
+    return await Server(env).enforce()
