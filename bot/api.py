@@ -22,6 +22,7 @@ Channel = (
 UNKNOWN_MEMBER = 10007
 UNKNOWN_MESSAGE = 10008
 UNKNOWN_BAN = 10026
+TOO_MANY_EDITS = 30046
 THREAD_ARCHIVED = 50083
 
 _RETRY_DELAYS = (0.2, 1.0)
@@ -47,9 +48,9 @@ _REASONS = {
 class RefusedError(Exception):
     """Discord refused, or certainly would have."""
 
-    def __init__(self, reason: str, code: int = 0) -> None:
+    def __init__(self, reason: str, code: int = 0, *, passing: bool = False) -> None:
         super().__init__(reason)
-        self.code = code
+        self.code, self.passing = code, passing
 
 
 def permission_name(flag: str) -> str:
@@ -80,13 +81,13 @@ class Api:
             except discord.HTTPException as error:
                 if error.status in (401, 403):
                     self._refusals.note((guild_id, purpose))
-                refusal = RefusedError(
-                    _REASONS.get(error.code, f"Discord answered {error.status}"), error.code
-                )
-                if error.status < 500 and error.status != 429:
+                reason = _REASONS.get(error.code, f"Discord answered {error.status}")
+                passing = error.status >= 500 or error.status == 429 or error.code == TOO_MANY_EDITS
+                refusal = RefusedError(reason, error.code, passing=passing)
+                if not passing:
                     raise refusal from None
             except (aiohttp.ClientError, OSError, discord.RateLimited):
-                refusal = RefusedError("Discord could not be reached")
+                refusal = RefusedError("Discord could not be reached", passing=True)
             if (delay := next(delays, None)) is None:
                 raise refusal
             await asyncio.sleep(delay)

@@ -44,7 +44,7 @@ class Board:
             self._backlogs[case.guild_id] = _Backlog()
             self._core.tasks.spawn(self._work(case.guild_id))
         backlog = self._backlogs[case.guild_id]
-        (backlog.new if case.card is None else backlog.changed)[case.number] = None
+        (backlog.changed if case.announced else backlog.new)[case.number] = None
 
     def tell(self, guild_id: int, text: str, *, once: Hashable = None) -> None:
         """Post a line. With `once`, only if that matter has not come up in the last hour."""
@@ -77,7 +77,7 @@ class Board:
                 for number in numbers:
                     del line[number]
                 cases = [c for c in await self._core.store.cases.many(guild_id, numbers) if not c.settled]
-                group = [case for case in cases if case.card is None and not case.welfare]
+                group = [case for case in cases if not case.announced and not case.welfare]
                 if len(group) > 1:
                     await self._post_group(guild, group)
                     cases = [case for case in cases if case not in group]
@@ -87,7 +87,7 @@ class Board:
             del self._backlogs[guild_id]
 
     async def _post(self, guild: discord.Guild, case: Case) -> None:
-        place = case.card
+        place = case.card = case.card if case.announced else None
         try:
             alert, mentions = await self._alert(guild, [case])
             if place and place.message_id and not await self._edit(guild, case, place):
@@ -103,7 +103,7 @@ class Board:
                 send = partial(channel.send, f"{alert} {link}", allowed_mentions=mentions, nonce=once)
                 await self._core.api.call(guild.id, "card", send)
         except RefusedError as refusal:
-            await self._settle(case, place or Card(failure=str(refusal)), str(refusal))
+            await self._settle(case, place or Card(failure=str(refusal)), refusal)
         else:
             await self._settle(case, place)
 
@@ -146,7 +146,7 @@ class Board:
         return True
 
     async def _post_group(self, guild: discord.Guild, cases: list[Case]) -> None:
-        failure = ""
+        failure = None
         try:
             alert, mentions = await self._alert(guild, cases)
             channel = await self._channel(guild)
@@ -155,9 +155,9 @@ class Board:
             send = partial(channel.send, alert, embed=embed, view=view, allowed_mentions=mentions, nonce=once)
             await self._core.api.call(guild.id, "card", send)
         except RefusedError as refusal:
-            failure = str(refusal)
+            failure = refusal
         for case in cases:
-            await self._settle(case, Card(failure=failure), failure)
+            await self._settle(case, Card(failure=str(failure or "")), failure)
 
     async def _alert(self, guild: discord.Guild, cases: list[Case]) -> tuple[str, discord.AllowedMentions]:
         """The words that go with a card. Each alert is marked with the outcome that it will have."""
@@ -187,15 +187,17 @@ class Board:
                 words.append(f"Case {case.number} has been appealed.")
         return " ".join(words), mentions
 
-    async def _settle(self, shown: Case, place: Card, failure: str = "") -> None:
+    async def _settle(self, shown: Case, place: Card, failure: RefusedError | None = None) -> None:
+        """After a passing fault the case stays unsettled, so the next sweep tries again."""
+        again = failure is not None and failure.passing
         async with self._core.store.cases.ledger(shown.guild_id) as ledger:
             case = await ledger.get(shown.number)
             case.card = place
             for alert in shown.find(_ALERTS):
-                if case.actions[alert.id].state is State.PENDING:
-                    failed = {"state": State.FAILED, "detail": failure} if failure else {}
+                if case.actions[alert.id].state is State.PENDING and not again:
+                    failed = {"state": State.FAILED, "detail": str(failure)} if failure else {}
                     case.actions[alert.id] = alert.model_copy(update=failed)
-            await ledger.save(case, settled=case.revision == shown.revision and not case.pending)
+            await ledger.save(case, settled=case.revision == shown.revision and not (case.pending or again))
 
     async def _channel(self, guild: discord.Guild) -> discord.TextChannel:
         chosen = (await self._core.guilds.rules(guild.id)).settings.review_channel

@@ -158,6 +158,10 @@ class Case(BaseModel):
     def welfare(self) -> bool:
         return self.origin is Origin.WELFARE
 
+    @property
+    def announced(self) -> bool:
+        return self.card is not None and not self.card.failure
+
     def add(self, kind: Kind, state: State = State.PENDING, *, exhibit: int = 0, seconds: int = 0) -> None:
         self.actions.append(
             Action(id=len(self.actions), kind=kind, state=state, exhibit=exhibit, seconds=seconds)
@@ -201,7 +205,8 @@ class Case(BaseModel):
             return 90
         if self.under_appeal:
             return 65
-        if self.status is not Status.OPEN or not self.sanction.review:
+        failed = self.find((Kind.DELETE, Kind.TIMEOUT, *REMOVALS), State.FAILED)
+        if self.status is not Status.OPEN or not (self.sanction.review or failed):
             return None
         if self.welfare:
             return 80

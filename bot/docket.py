@@ -46,7 +46,8 @@ class Docket:
         """Store what the verdict leads to, and only then start to act on it."""
         filed: list[Case | None] = []
         async with self._core.store.cases.ledger(post.guild_id) as ledger:
-            known = await ledger.about(post.message_ids[-1])
+            # A thread has the id of the message that it was started from, which may be someone else's.
+            known = [c for c in await ledger.about(post.message_ids[-1]) if c.author_id == post.author_id]
             if Flag.SELF_HARM in verdict.flags and post.source is not Source.FORWARD:
                 filed.append(await self._welfare(ledger, post, verdict, [c for c in known if c.welfare]))
             if verdict.certainty is not Certainty.NONE and rules.settings.mode(verdict.label) != "paused":

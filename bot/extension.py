@@ -1,9 +1,12 @@
 """Adding Chatref to a bot."""
 
-from discord.ext import commands
+from collections.abc import Sequence
+
+from discord import AppCommandType
 
 from chatref.bot.checkup import PORTAL
 from chatref.bot.cogs.appeals import AppealCog
+from chatref.bot.cogs.base import RefereeCog
 from chatref.bot.cogs.cards import CardCog
 from chatref.bot.cogs.chatref import ChatrefCog
 from chatref.bot.cogs.explain import ExplainCog
@@ -32,14 +35,27 @@ async def install(
             f"Intents, and switch on Message Content under Bot at {PORTAL}"
         )
     referee = await Referee.open(bot, config or Config.load(), judges, clock)
-    added: list[commands.Cog] = []
+    cogs = [kind(referee) for kind in COGS]
     try:
-        for kind in COGS:
-            await bot.add_cog(cog := kind(referee))
-            added.append(cog)
+        _check_names(bot, cogs)
+        for cog in cogs:
+            await bot.add_cog(cog)
     except BaseException:
-        for loaded in added:
-            await bot.remove_cog(loaded.qualified_name)
+        for cog in cogs:
+            if cog in bot.cogs.values():
+                await bot.remove_cog(cog.qualified_name)
         await referee.close()
         raise
     return referee
+
+
+def _check_names(bot: Bot, cogs: Sequence[RefereeCog]) -> None:
+    """discord.py leaves a cog half loaded when one of its commands clashes."""
+    for cog in cogs:
+        names = [
+            command.name for command in ([cog.app_command] if cog.app_command else cog.get_app_commands())
+        ]
+        taken = [name for name in names if bot.tree.get_command(name)]
+        taken += [name for name in cog.menus() if bot.tree.get_command(name, type=AppCommandType.message)]
+        if taken:
+            raise ChatrefError(f"Chatref needs the command name {taken[0]!r}, which this bot already uses.")

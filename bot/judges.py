@@ -91,6 +91,11 @@ class Judges:
         verdicts = engines.lite.judge(requests)
         return [replace(v, flags=tuple(dict.fromkeys((*v.flags, Flag.DEGRADED)))) for v in verdicts], trouble
 
+    def close(self) -> None:
+        """A remote engine holds connections."""
+        if close := getattr(self.engines.main, "close", None):
+            close()
+
     async def ask(self, *requests: Request) -> list[Verdict]:
         """Judge for a command, outside the queue."""
         verdicts, _ = await asyncio.to_thread(self.judge, requests)

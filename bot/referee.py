@@ -22,13 +22,19 @@ from chatref.bot.sweeps import Sweeps
 from chatref.bot.tasks import Tasks
 from chatref.engine.config import Config
 from chatref.engine.lexicons import Lexicons
-from chatref.engine.policy import load_ladder
+from chatref.engine.policy import Ladder, load_ladder
 from chatref.engine.second_opinion import SecondOpinion
 from chatref.engine.settings import EngineSettings
 
 
 def utcnow() -> datetime:
     return discord.utils.utcnow()
+
+
+def read_config(config: Config) -> tuple[BotSettings, Ladder, Lexicons]:
+    """A bad configuration or lexicon is refused here, before anything connects or loads."""
+    lexicons = Lexicons.load(config.section("engine", EngineSettings).lexicons)
+    return config.section("bot", BotSettings), load_ladder(config), lexicons
 
 
 class Referee:
@@ -43,10 +49,8 @@ class Referee:
 
     @classmethod
     async def open(cls, bot: Bot, config: Config, judges: Judges | None, clock: Clock) -> "Referee":
-        """A bad configuration, lexicon, bundle or database is refused here, before the first message."""
-        settings, ladder = config.section("bot", BotSettings), load_ladder(config)
+        settings, ladder, lexicons = await asyncio.to_thread(read_config, config)
         url = database_url(settings.database_url, config.data_dir)
-        lexicons = await asyncio.to_thread(Lexicons.load, config.section("engine", EngineSettings).lexicons)
         second_opinion = SecondOpinion.from_config(config)
         judges = judges or await Judges.load(config)
         store = Store(await Database.open(url))
@@ -83,5 +87,6 @@ class Referee:
             await self.core.store.statistics.flush()
         finally:
             await self.core.store.database.close()
+            self.core.judges.close()
             if self.core.second_opinion:
                 await self.core.second_opinion.close()

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from datetime import timedelta
 
 from chatref.bot import planning
 from chatref.bot.case import REMOVALS, Appeal, AppealOutcome, Case, Kind, State, Status
@@ -61,9 +62,22 @@ class Review:
             _release(case)
         return await self._carry_out(case)
 
+    def check_appealable(self, case: Case | None, user_id: int) -> Case:
+        if case is None or case.author_id != user_id or not case.touched:
+            raise ChatrefError("You have no such case to appeal.")
+        if case.appeal:
+            raise ChatrefError(f"Case {case.number} has been appealed already, and a case has one appeal.")
+        if not case.appealable:
+            raise ChatrefError(f"Case {case.number} has been withdrawn, so there is nothing to appeal.")
+        if self._core.clock() - case.created_at > timedelta(days=self._core.settings.retention_days):
+            raise ChatrefError(
+                f"Case {case.number} is too old to appeal here. Please contact the moderators."
+            )
+        return case
+
     async def appeal(self, guild_id: int, number: int, user_id: int, statement: str) -> Case:
         async with self._core.store.cases.edit(guild_id, number) as case:
-            check_appealable(case, user_id)
+            self.check_appealable(case, user_id)
             case.appeal = Appeal(statement=statement, filed_at=self._core.clock())
             # Erasure must come round again for the statement.
             case.decisions, case.erased = case.decisions + 1, False
@@ -85,7 +99,7 @@ class Review:
                 _reduce(case, timeout)
             else:
                 _release(case)
-            case.appeal.outcome, case.appeal.reason = outcome, reason
+            case.appeal.outcome, case.appeal.reason, case.erased = outcome, reason, False
             planning.notify(case)
         return await self._carry_out(case)
 
@@ -134,16 +148,6 @@ class Review:
     async def _carry_out(self, case: Case) -> Case:
         await self._core.guilds.reload(case.guild_id)  # For the new precedent.
         return await self._enforcer.finish(case)
-
-
-def check_appealable(case: Case | None, user_id: int) -> Case:
-    if case is None or case.author_id != user_id or not case.touched:
-        raise ChatrefError("You have no such case to appeal.")
-    if case.appeal:
-        raise ChatrefError(f"Case {case.number} has been appealed already, and a case has one appeal.")
-    if not case.appealable:
-        raise ChatrefError(f"Case {case.number} has been withdrawn, so there is nothing to appeal.")
-    return case
 
 
 def _dismiss(case: Case) -> None:

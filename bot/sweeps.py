@@ -56,6 +56,8 @@ class Sweeps:
 
     async def _follow_departures(self) -> None:
         """The bot can be removed from a guild, or invited back, while it is not running."""
+        if not self._core.bot.is_ready():
+            return
         store = self._core.store
         known = {
             g: left_at for g, left_at in (await store.guilds.departures()).items() if self._on_our_shards(g)

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import AsyncExitStack, suppress
 from datetime import UTC, datetime
+from typing import Any
 
 import discord
 import simcord
@@ -16,12 +17,10 @@ from rich.panel import Panel
 from rich.text import Text
 
 from chatref.bot.judges import Judges
-from chatref.bot.settings import BotSettings
 from chatref.cli.practice_server import PracticeServer, practice_server
 from chatref.engine.config import Config
 from chatref.engine.core import Engine
 from chatref.engine.errors import ChatrefError
-from chatref.engine.policy import load_ladder
 
 _WELCOME = """\
 Practice server: the real bot and model, in a simulated Discord. Nothing leaves this machine or is kept.
@@ -35,7 +34,6 @@ _MARKUP = re.compile(r"<(@&|@!?|#|t:)([0-9]+)(?::\w)?>| · \[Jump\]\([^)]*\)|\u2
 
 
 def open_practice_server(config: Config) -> None:
-    config.section("bot", BotSettings), load_ladder(config)  # Refuse a bad file before the long load.
     console = Console(highlight=False, markup=False, emoji=False)
     judges = Judges(_load_engine(config, console))
     stack = AsyncExitStack()
@@ -163,11 +161,11 @@ class Terminal:
         server = self._server
         if match[1] == "t:":
             return f"{datetime.fromtimestamp(int(match[2]), UTC):%d %b %H:%M}"
-        known = (*server.players, server.moderator, server.role, server.chat, server.review)
-        return (
-            next((f"{match[1][0]}{thing.name}" for thing in known if str(thing.id) == match[2]), "@someone")
-            if match[1]
-            else ""
+        if not match[1]:
+            return ""
+        known: tuple[Any, ...] = (*server.players, server.moderator, server.role, server.chat, server.review)
+        return match[1][0] + str(
+            next((thing.name for thing in known if thing.id == int(match[2])), "someone")
         )
 
 

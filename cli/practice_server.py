@@ -112,7 +112,9 @@ class PracticeServer:
                     if not (answer := words[len(label) :].strip()):
                         raise ChatrefError(f"Add your answer: /press {label} <a class, reason or statement>")
                     field = result.modal["components"][0]["component"]["custom_id"]
-                    result = await actor.submit_modal(result, {field: answer})
+                    result = await actor.submit_modal(
+                        result, {field: [answer] if field == "label" else answer}
+                    )
                     return result
         raise ChatrefError("No card or notice has that button. Try /press Undo.")
 

@@ -39,7 +39,7 @@ class Sanction(Strict):
     review: bool = False
     delete: bool = False
     warn: bool = False
-    timeout: int = Field(0, ge=0, le=MAX_TIMEOUT)  # Seconds.
+    timeout: int = Field(default=0, ge=0, le=MAX_TIMEOUT)  # Seconds.
     page: bool = False
     kick: bool = False
     ban: bool = False

@@ -8,7 +8,6 @@ from discord import app_commands
 from chatref.bot.case import Case
 from chatref.bot.cogs.base import ControlCog, Handler, answers, choices, reply, think
 from chatref.bot.posts import storable
-from chatref.bot.review import check_appealable
 from chatref.bot.views import controls
 from chatref.bot.views.controls import MAX_STATEMENT, Control
 from chatref.engine.errors import ChatrefError
@@ -36,7 +35,9 @@ class AppealCog(ControlCog, name="Chatref appeals"):
         elif not found:
             raise ChatrefError("You have no case to appeal.")
         chosen = min(found, key=lambda c: not c.appealable, default=None)
-        await self._file(interaction, check_appealable(chosen, interaction.user.id), statement)
+        await self._file(
+            interaction, self.referee.review.check_appealable(chosen, interaction.user.id), statement
+        )
 
     @appeal.autocomplete("case")
     async def _complete(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -46,7 +47,9 @@ class AppealCog(ControlCog, name="Chatref appeals"):
     async def _from_notice(self, interaction: discord.Interaction, control: Control) -> None:
         case = await self.core.store.cases.get(control.guild_id, control.subject)
         statement = controls.submitted(interaction).get("statement")
-        await self._file(interaction, check_appealable(case, interaction.user.id), statement)
+        await self._file(
+            interaction, self.referee.review.check_appealable(case, interaction.user.id), statement
+        )
 
     async def _file(self, interaction: discord.Interaction, case: Case, statement: str | None) -> None:
         if statement is None:

@@ -55,8 +55,9 @@ class Erasure:
                     await ledger.save(case, quotes_changed=True, settled=case.settled)
         async with self._database.write() as connection:
             # That a member may have been at risk is not kept at all.
-            old = (cases.c.erased == true(), cases.c.created_at < before)
-            await connection.execute(delete(cases).where(*old, cases.c.origin == Origin.WELFARE))
+            await connection.execute(
+                delete(cases).where(cases.c.origin == Origin.WELFARE, cases.c.created_at < before)
+            )
 
     async def old_labels(self, before: datetime) -> set[int]:
         """Returns the guilds that lost some."""

@@ -46,7 +46,7 @@ class LabelStore:
             "precedent": True,
             "decided_at": case.decided_at,
         }
-        if case.erased:  # A label can outlive its case's text.
+        if case.exhibit.verdict is None:  # A label can outlive its case's text.
             await ledger.connection.execute(update(labels).filter_by(**key), decision)
             return
         await ledger.connection.execute(delete(labels).filter_by(**key))

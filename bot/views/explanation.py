@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 import discord
 
-from chatref.bot.case import Case, Exhibit, Origin, Source, State
+from chatref.bot.case import Case, Exhibit, Origin, Source
 from chatref.bot.guilds import Rules
-from chatref.bot.views import phrases
+from chatref.bot.views import notice, phrases
 from chatref.bot.views.text import add_section, escape, moment, plural, quote
 from chatref.engine import wording
 from chatref.engine.labels import Label
@@ -30,7 +30,7 @@ def of_case(case: Case, exhibit: Exhibit, *, for_moderator: bool) -> discord.Emb
         title=f"Case {case.number}: {phrases.heading(case)}",
         description=f"Judged {moment(case.created_at)}.\n> {phrases.said(exhibit, 900)}",
     )
-    outcomes = phrases.outcomes(case) if for_moderator else []
+    outcomes = phrases.outcomes(case) if for_moderator else notice.outcome_lines(case)
     _fill(
         embed, exhibit.verdict, [*_case_reasons(case, for_moderator), *outcomes], for_moderator=for_moderator
     )
@@ -96,13 +96,13 @@ def _case_reasons(case: Case, for_moderator: bool) -> Iterator[str]:
         yield _GROUNDS[case.ground]
     if case.ground in ("sure", "moderator") and case.liable:
         earlier = plural(case.earlier_strikes, "earlier live strike")
-        yield f"For {case.label.display}, with {earlier}, the step was: {_shown(case.sanction)}."
+        # A member is told what was done, and not what failed or is only proposed.
+        step = f", so the step was: {_shown(case.sanction)}" if for_moderator else ""
+        yield f"It counts as {case.label.display}, with {earlier}{step}."
     if for_moderator and case.exhibit.source in (Source.FORWARD, Source.WEBHOOK):
         yield phrases.SOURCES[case.exhibit.source]
     if case.shadow:
         yield "This class was in shadow mode, so nothing was done."
-    if not for_moderator and any(action.state is not State.DONE for action in case.actions):
-        yield "Your notice says which of these steps were carried out."
 
 
 def _text_reasons(verdict: Verdict, rules: Rules) -> Iterator[str]:

@@ -52,7 +52,7 @@ def quote(text: str, spans: Sequence[Span] = (), limit: int = FIELD_LIMIT) -> st
 
 
 def _marked(text: str, spans: Sequence[Span], start: int, end: int) -> str:
-    parts = []
+    parts: list[str] = []
     for first, last in spans:
         first, last = max(first, start), min(last, end)
         if first < last and text[first:last].strip():

@@ -30,10 +30,12 @@ def run(
     import discord
 
     from chatref.bot.host import Host, serve
+    from chatref.bot.referee import read_config
     from chatref.engine.config import Config
 
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # Chatref joins no voice channel.
     config = Config.load()
+    read_config(config)
     token = os.environ.get("DISCORD_TOKEN", "").strip()
     if token and not practice:
         asyncio.run(serve(Host(config), token))

@@ -22,6 +22,10 @@ from tests.bot.harness import THREAT, ScriptedJudge, Server
 INTENTS = discord.Intents(guilds=True, guild_messages=True, message_content=True)
 
 
+def listeners(bot):
+    return [f for event in bot.extra_events.values() for f in event if f.__module__.startswith("chatref")]
+
+
 @pytest.fixture
 def own_modules():
     """discord.py forgets an extension's modules when it unloads it. Other tests keep using theirs."""
@@ -46,7 +50,7 @@ async def test_it_loads_reloads_and_unloads_cleanly(tmp_path, monkeypatch, own_m
         assert (server.visible(), len(server.cards())) == ([], 1)
 
         await bot.unload_extension("chatref.bot")
-        assert (dict(bot.cogs), bot.tree.get_commands(), any(bot.extra_events.values())) == ({}, [], False)
+        assert (dict(bot.cogs), bot.tree.get_commands(), listeners(bot)) == ({}, [], [])
         await server.say(THREAT, server.other)
         assert server.visible() == [THREAT]
 
@@ -67,9 +71,9 @@ async def test_a_clash_with_the_hosts_commands_leaves_nothing_behind(config, jud
     async def appeal(interaction: discord.Interaction):
         """The host's own."""
 
-    with pytest.raises(discord.app_commands.CommandAlreadyRegistered):
+    with pytest.raises(ChatrefError, match="command name 'appeal'"):
         await install(bot, config, judges=judges)
-    assert (dict(bot.cogs), bot.tree.get_commands(), any(bot.extra_events.values())) == ({}, [appeal], False)
+    assert (dict(bot.cogs), bot.tree.get_commands(), listeners(bot)) == ({}, [appeal], [])
 
 
 async def test_a_host_without_the_intent_is_told_what_to_do(config, judges):

@@ -137,6 +137,7 @@ async def test_a_missing_permission_is_found_without_asking_discord(server):
     await server.member.send(channel, THREAT)
     assert (server.requests("DELETE"), server.timeout()) == ([], HOUR)
     assert "Chatref lacks Manage Messages" in text_of(server.card())
+    assert "1 case waiting" in said(await server.mod.slash(server.chat, "chatref queue"))
 
 
 async def test_without_the_review_channel_the_case_goes_on_and_the_owner_is_told(server):
@@ -219,3 +220,12 @@ async def test_quoted_text_never_pings_or_overflows(server):
     assert f"**__{HATE}__**" in text_of(server.card())
     assert "```" not in text_of(server.card())
     assert HATE in said(await server.press("Explain"))
+
+
+async def test_a_card_that_meets_an_outage_is_posted_by_the_next_sweep(server):
+    server.env.inject_error("POST", f"/channels/{server.review.id}/messages", status=503, times=3)
+    await server.say(THREAT)
+    assert (server.cards(), (await server.case()).card.failure) == ([], "Discord answered 503")
+    await server.env.advance_time(61)
+    assert (server.card().content, (await server.case()).settled) == (server.role.mention, True)
+    assert "not posted" not in text_of(server.card())

@@ -15,6 +15,7 @@ from tests.bot.harness import (
     THREAT,
     UNSURE,
     Server,
+    answer,
     buttons,
     said,
     text_of,
@@ -108,7 +109,7 @@ async def test_a_ban_waits_for_a_moderator_who_may_ban(server):
     assert "banned" not in text_of(server.dms()[-1])
 
     helper = server.join("helper", helpers)
-    opened = (await helper.slash(server.chat, "chatref case", number=2)).followups[0]
+    opened = answer(await helper.slash(server.chat, "chatref case", number=2))
     assert "Ban Members" in said(await helper.click(opened, label="Approve ban"))
     await server.press("Approve ban", 2)
 

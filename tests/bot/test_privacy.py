@@ -84,3 +84,16 @@ async def test_leaving_a_guild_erases_it_after_the_grace_period(server):
     database = server.referee.core.store.database
     left = {row.guild_id for table in metadata.tables.values() for row in await database.rows(select(table))}
     assert left == {staying.guild.id}
+
+
+async def test_an_appeal_after_erasure_makes_no_empty_label_and_a_late_one_is_refused(server):
+    await server.say(THREAT)
+    await server.say(THREAT, server.other)
+    await server.mod.slash(server.chat, "chatref forget", member=server.member)
+    await server.member.user.slash("appeal", statement="my cat typed it")
+    await server.press("Uphold", reason="Cats cannot type.")
+    assert await server.referee.core.store.labels.all() == []
+    server.wait(days=91)
+    await server.sweep()
+    assert (await server.case()).appeal.statement == ""
+    assert "too old" in said(await server.other.user.slash("appeal", statement="Better late."))

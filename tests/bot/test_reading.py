@@ -150,3 +150,10 @@ async def test_an_exempt_role_holds_for_edits_too_and_the_review_channel_is_exem
     await server.restart()
     await server.mod.edit(message, f"{THREAT}!")
     assert server.cards() == []
+
+
+async def test_a_title_never_joins_the_case_of_the_message_that_started_its_thread(server):
+    starter = await server.say(UNSURE, server.other)
+    server.env.backend.create_thread(server.chat.id, THREAT, server.member.id, message_id=starter.id)
+    await server.env.settle()
+    assert (server.timeout(server.other), server.timeout(), len(server.cards())) == (None, HOUR, 2)

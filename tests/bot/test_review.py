@@ -85,7 +85,7 @@ async def test_an_undo_that_fails_says_so_and_can_be_pressed_again(server):
 )
 async def test_relabelling_moves_the_sanction_either_way(server, text, label, timeout, strike):
     await server.say(text)
-    await server.press("Relabel", label=label)
+    await server.press("Relabel", label=[label])
     assert (server.timeout(), (await server.case()).strike, len(server.dms())) == (timeout, strike, 2)
     assert await labels(server) == [(text, label, "relabel")]
 
@@ -154,7 +154,7 @@ async def test_a_report_opens_one_case_and_a_moderator_gives_it_a_class(server):
     for reporter in (server.other, server.other, server.admin):
         assert "Thank you" in said(await reporter.context_menu(server.chat, "Report to moderators", message))
     assert (len(server.cards()), (await server.case()).reporters) == (1, [server.other.id, server.admin.id])
-    await server.press("Confirm", label="hate")
+    await server.press("Confirm", label=["hate"])
     assert (server.visible(), await labels(server)) == ([], [("subtle but nasty", Label.HATE, "report")])
     assert server.other.mention not in text_of(server.dms()[0]) + said(
         await server.member.slash(server.chat, "explain", what="1")
@@ -177,7 +177,7 @@ async def test_labelling_several_messages_of_one_incident_gives_one_strike(serve
     assert "Only" in said(await server.other.context_menu(server.chat, "Label message", messages[0]))
     for message in messages:
         await server.mod.submit_modal(
-            await server.mod.context_menu(server.chat, "Label message", message), {"label": "hate"}
+            await server.mod.context_menu(server.chat, "Label message", message), {"label": ["hate"]}
         )
     assert (server.visible(), server.timeout()) == ([], None)
     assert [(await server.case(number)).strike for number in (1, 2)] == [True, False]

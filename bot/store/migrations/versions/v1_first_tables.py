@@ -52,6 +52,7 @@ def upgrade() -> None:
         Index("cases_by_author", "author_id", "guild_id", "number"),
         Index("cases_by_day", "guild_id", "created_at"),
         Index("cases_by_age", "erased", "created_at"),
+        Index("cases_by_origin", "origin", "created_at"),
         Index("cases_by_urgency", "guild_id", "urgency"),
         Index("cases_by_progress", "settled"),
         Index("cases_by_wait", "status", "urgency", "created_at"),
