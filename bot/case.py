@@ -109,6 +109,7 @@ class Appeal(BaseModel):
     filed_at: datetime
     outcome: AppealOutcome | None = None
     reason: str = ""
+    decision: int = 0  # Which of the case's decisions answered it.
 
 
 class Card(BaseModel):
@@ -197,6 +198,11 @@ class Case(BaseModel):
     @property
     def under_appeal(self) -> bool:
         return self.appeal is not None and self.appeal.outcome is None
+
+    @property
+    def appeal_outcome(self) -> AppealOutcome | None:
+        """Unless a later decision has replaced it."""
+        return self.appeal.outcome if self.appeal and self.appeal.decision == self.decisions else None
 
     @property
     def urgency(self) -> int | None:

@@ -35,7 +35,6 @@ class Host(commands.AutoShardedBot):
     async def setup_hook(self) -> None:
         self.referee = await install(self, self._config, judges=self._judges)
         await self.tree.sync()
-        log.info("Invite Chatref to a server: %s", invite_url(self.application_id or 0))
 
     async def on_message(self, message: discord.Message, /) -> None:
         """There are no prefix commands to look for."""
@@ -59,7 +58,9 @@ async def serve(host: Host, token: str) -> None:
 
 async def _connect(host: Host, token: str) -> None:
     try:
-        await host.start(token)
+        await host.login(token)
+        log.info("Invite Chatref to a server: %s", invite_url(host.application_id or 0))
+        await host.connect()
     except discord.LoginFailure:
         raise ChatrefError(
             f"Discord refused DISCORD_TOKEN. At {PORTAL}, choose your application, Bot, Reset Token."

@@ -100,6 +100,7 @@ class Review:
             else:
                 _release(case)
             case.appeal.outcome, case.appeal.reason, case.erased = outcome, reason, False
+            case.appeal.decision = case.decisions + 1
             planning.notify(case)
         return await self._carry_out(case)
 
@@ -137,6 +138,8 @@ class Review:
         counts = case.liable and not struck and (sanction.delete or sanction.punishes)
         case.strike = counts and (live or case.strike)
         planning.relax(case, sanction)
+        if case.touched and not same:
+            planning.notify(case)
         planning.impose(
             case,
             sanction,

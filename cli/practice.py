@@ -23,7 +23,7 @@ from chatref.engine.core import Engine
 from chatref.engine.errors import ChatrefError
 
 _WELCOME = """\
-Practice server: the real bot and model, in a simulated Discord. Nothing leaves this machine or is kept.
+Practice server: the real bot and model, in a simulated Discord. Nothing is kept.
 Type a message as a member, or a command as a moderator:
   /explain                   why the last message was judged so (or: /explain 1, /explain any text)
   /press Undo                press a button on the newest card or notice
@@ -51,7 +51,7 @@ def open_practice_server(config: Config) -> None:
 
 
 def _load_engine(config: Config, console: Console) -> Engine:
-    console.print("Loading the models. The first start downloads and builds them, which takes some minutes.")
+    console.print("Loading the models. The first start downloads them, and takes minutes.")
     try:
         return Engine.load(config=config)
     except ChatrefError as error:

@@ -26,13 +26,15 @@ async def practice_server(config: Config, judges: Judges) -> AsyncIterator["Prac
     with TemporaryDirectory(prefix="chatref-practice-") as folder:
         url = f"sqlite:///{Path(folder, 'practice.db')}"
         host = Host(config.override({"bot": {"database_url": url}}), judges)
-        async with simcord.run(host, shard_count=1, settle_timeout=_SETTLE_SECONDS) as env:
-            try:
-                server = PracticeServer(env, host)
-                await server.configure()
-                yield server
-            finally:
-                await host.close()
+        env = simcord.Env(host, shard_count=1, settle_timeout=_SETTLE_SECONDS)
+        await env.start()
+        try:
+            server = PracticeServer(env, host)
+            await server.configure()
+            yield server
+        finally:
+            await host.close()
+            await env.shutdown()
 
 
 class PracticeServer:

@@ -94,7 +94,7 @@ def _appeal(case: Case) -> Iterator[str]:
         # The statement has a field to itself until there is a reason to show beside it.
         yield f"> {quote(appeal.statement, limit=450 if appeal.outcome else 1_000) or '*Erased.*'}"
         if appeal.outcome:
-            yield f"{appeal.outcome.capitalize()}: {quote(appeal.reason, limit=500)}"
+            yield f"{appeal.outcome.capitalize()}: {quote(appeal.reason, limit=500) or '*Erased.*'}"
 
 
 def _history(case: Case, history: Sequence[Brief], since: datetime) -> Iterator[str]:

@@ -16,7 +16,7 @@ _APPEALS = {
 
 def outcome_lines(case: Case) -> list[str]:
     """Empty when the member has nothing to be told."""
-    found = [_APPEALS[case.appeal.outcome]] if case.appeal and case.appeal.outcome else []
+    found = [_APPEALS[case.appeal_outcome]] if case.appeal_outcome else []
     if case.status is Status.DISMISSED:
         if not case.touched:
             return []
@@ -56,7 +56,7 @@ def render(case: Case, guild_name: str, contact: str) -> tuple[discord.Embed, ui
         judge = "Chatref, the server's moderation bot," if case.decided_by is None else "A moderator"
         waiting = " The moderators have been asked to check." if case.urgency and not case.appeal else ""
         add_section(embed, "Why", [f"{judge} classed it as **{case.label.display}**.{waiting}"])
-    if case.appeal and case.appeal.reason:
+    if case.appeal and case.appeal_outcome:
         add_section(embed, "The moderator's reason", [quote(case.appeal.reason, limit=1_000)])
     buttons = [controls.button("Explain", "why", case)]
     ways = []

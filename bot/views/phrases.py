@@ -55,8 +55,8 @@ def standing(case: Case) -> str:
         return "appeal waiting"
     if proposal := case.proposal:
         return f"{proposal.kind} proposed"
-    if case.appeal:
-        return f"appeal {case.appeal.outcome}"
+    if case.appeal_outcome:
+        return f"appeal {case.appeal_outcome}"
     if case.status == "open":
         return "needs review" if case.urgency else "shadow mode" if case.shadow else "acted on"
     return "handled" if case.welfare and case.status == "confirmed" else case.status.value

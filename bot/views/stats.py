@@ -14,7 +14,7 @@ from chatref.bot.views.text import add_section, plural
 from chatref.engine.labels import LABELS, SEVERE, Label
 
 CHART_NAME = "stats.png"
-_WIDTH, _PANEL, _MARGIN = 900, 230, 70
+_WIDTH, _PANEL, _MARGIN = 900, 230, 80
 _INK, _GRID = "#24292f", "#d8dee4"
 _COLOURS = dict(zip(LABELS, ("#afb8c1", "#56b4e9", "#009e73", "#e69f00", "#d55e00", "#6f42c1"), strict=True))
 
@@ -75,7 +75,7 @@ def _panel(
         draw.rectangle((x - 18, offset + 14, x - 6, offset + 26), _COLOURS[label])
         x -= 34
     highest = max(2, *(sum(day[label] for label in labels) for day in counts))
-    highest += highest % 2
+    highest += -highest % (2 * 10 ** max(0, len(str(highest)) - 2))  # Up to a round, even number.
     for value in (0, highest // 2, highest):
         y = bottom - (bottom - top) * value / highest
         draw.line((_MARGIN, y, right, y), _GRID)

@@ -1,5 +1,6 @@
 """`chatref run`."""
 
+import logging
 import os
 from importlib.util import find_spec
 from typing import Annotated
@@ -46,6 +47,7 @@ def run(
         raise ChatrefError(
             "To try it without Discord, install the practice server: pip install simcord==3.2.1"
         )
+    logging.getLogger("discord.state").setLevel(logging.ERROR)  # Importing simcord draws a false warning.
     from chatref.cli.practice import open_practice_server
 
     open_practice_server(config)

@@ -88,3 +88,11 @@ async def test_nobody_decides_their_own_appeal(server):
     await server.say(HATE, server.mod)
     await server.mod.user.slash("appeal", statement="I am staff.")
     assert "own case" in said(await server.press("Overturn", reason="I agree with me."))
+
+
+async def test_a_decision_after_the_appeal_replaces_its_outcome(server):
+    await appeal(server)
+    await server.press("Overturn", reason="Harmless.")
+    await server.press("Relabel", label=["hate"])
+    assert "overturned" not in text_of(server.dms()[-1]) + server.card().embeds[0].title
+    assert "Hate & Harassment" in text_of(server.dms()[-1])

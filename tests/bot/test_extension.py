@@ -1,5 +1,7 @@
 """Loading into someone else's bot, the standalone host, and the database."""
 
+import asyncio
+import signal
 import sqlite3
 import sys
 
@@ -107,10 +109,22 @@ async def test_the_standalone_host_explains_a_refused_login(config, judges, monk
         raise error
 
     host = Host(config, judges)
-    monkeypatch.setattr(host, "start", refuse)
+    monkeypatch.setattr(host, "login", refuse)
     with pytest.raises(ChatrefError, match=advice):
         await serve(host, "not a token")
     assert (host.intents.members, host.intents.presences) == (False, False)
+
+
+async def test_sigterm_closes_the_standalone_host(config, judges, monkeypatch):
+    async def login(token):
+        await install(host, config, judges=judges)
+        signal.raise_signal(signal.SIGTERM)
+        await asyncio.Event().wait()
+
+    host = Host(config, judges)
+    monkeypatch.setattr(host, "login", login)
+    await serve(host, "not a token")
+    assert (host.is_closed(), dict(host.cogs)) == (True, {})
 
 
 async def test_the_migrations_build_the_schema(tmp_path):

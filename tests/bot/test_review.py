@@ -10,6 +10,7 @@ from PIL import Image
 from chatref.bot.case import Status
 from chatref.bot.review import OutdatedError, Press
 from chatref.engine.labels import Label
+from chatref.engine.request import Precedent
 from tests.bot.harness import (
     EXTREMISM,
     HATE,
@@ -200,11 +201,11 @@ async def test_decisions_are_precedents_in_that_guild_until_removed(server):
     assert server.timeout(server.other) == HOUR
 
 
-async def test_a_confirmed_message_is_caught_when_repeated(server):
+async def test_a_confirmed_message_is_passed_to_the_engine_when_repeated(server, judge):
     await server.say(UNSURE)
     await server.press("Confirm")
-    await server.say(UNSURE, server.other)
-    assert server.timeout(server.other) == HOUR
+    await server.say(f"**{UNSURE.upper()}**!", server.other)
+    assert judge.batches[-1][0].precedent == Precedent(Label.THREAT, 1)
 
 
 async def test_stats_show_volume_precision_and_appeals(server):

@@ -27,6 +27,19 @@ async def test_from_a_threat_to_a_timeout_and_its_explanation(server):
         assert part in explained
 
 
+async def test_a_real_engine_honours_the_guilds_entries_and_precedents(server):
+    await server.mod.slash(server.chat, "lexicon add", term="lag goblin", **{"class": "hate"})
+    await server.say("you are a lag goblin")
+    assert server.visible() == []
+    assert "lag goblin" in said(await server.press("Explain")).partition("The rules")[2]
+
+    await server.say(THREAT, server.other)
+    await server.press("Undo", 2)
+    await server.say(THREAT, server.other)
+    assert server.visible() == [THREAT]
+    assert "case 2" in said(await server.mod.slash(server.chat, "explain", what=THREAT)).lower()
+
+
 def test_the_practice_server_takes_piped_lines(shipped, monkeypatch):
     monkeypatch.setattr(Engine, "load", lambda **_: shipped)
     lines = [

@@ -64,8 +64,8 @@ def upgrade() -> None:
         Column("message_id", BigInteger, primary_key=True),
         Column("digest", Text, primary_key=True),
         Column("author_id", BigInteger, nullable=False),
-        Index("quotes_by_message", "message_id", "guild_id"),
-        Index("quotes_by_author", "author_id", "guild_id"),
+        Index("quotes_by_message", "message_id", "guild_id", "number", "digest"),
+        Index("quotes_by_author", "author_id", "guild_id", "number"),
     )
     op.create_table(
         "labels",
