@@ -103,9 +103,9 @@ class Board:
                 send = partial(channel.send, f"{alert} {link}", allowed_mentions=mentions, nonce=once)
                 await self._core.api.call(guild.id, "card", send)
         except RefusedError as refusal:
-            await self._settle(case, place or Card(failure=str(refusal)), refusal)
+            await self._settle([case], place or Card(failure=str(refusal)), refusal)
         else:
-            await self._settle(case, place)
+            await self._settle([case], place)
 
     async def _send(
         self, guild: discord.Guild, case: Case, alert: str, mentions: discord.AllowedMentions
@@ -156,8 +156,7 @@ class Board:
             await self._core.api.call(guild.id, "card", send)
         except RefusedError as refusal:
             failure = refusal
-        for case in cases:
-            await self._settle(case, Card(failure=str(failure or "")), failure)
+        await self._settle(cases, Card(failure=str(failure or "")), failure)
 
     async def _alert(self, guild: discord.Guild, cases: list[Case]) -> tuple[str, discord.AllowedMentions]:
         """The words that go with a card. Each alert is marked with the outcome that it will have."""
@@ -187,17 +186,20 @@ class Board:
                 words.append(f"Case {case.number} has been appealed.")
         return " ".join(words), mentions
 
-    async def _settle(self, shown: Case, place: Card, failure: RefusedError | None = None) -> None:
-        """After a passing fault the case stays unsettled, so the next sweep tries again."""
+    async def _settle(self, cases: list[Case], place: Card, failure: RefusedError | None = None) -> None:
+        """After a passing fault the cases stay unsettled, so the next sweep tries again."""
         again = failure is not None and failure.passing
-        async with self._core.store.cases.ledger(shown.guild_id) as ledger:
-            case = await ledger.get(shown.number)
-            case.card = place
-            for alert in shown.find(_ALERTS):
-                if case.actions[alert.id].state is State.PENDING and not again:
-                    failed = {"state": State.FAILED, "detail": str(failure)} if failure else {}
-                    case.actions[alert.id] = alert.model_copy(update=failed)
-            await ledger.save(case, settled=case.revision == shown.revision and not (case.pending or again))
+        async with self._core.store.cases.ledger(cases[0].guild_id) as ledger:
+            for shown in cases:
+                case = await ledger.get(shown.number)
+                case.card = place
+                for alert in shown.find(_ALERTS):
+                    if case.actions[alert.id].state is State.PENDING and not again:
+                        failed = {"state": State.FAILED, "detail": str(failure)} if failure else {}
+                        case.actions[alert.id] = alert.model_copy(update=failed)
+                await ledger.save(
+                    case, settled=case.revision == shown.revision and not (case.pending or again)
+                )
 
     async def _channel(self, guild: discord.Guild) -> discord.TextChannel:
         chosen = (await self._core.guilds.rules(guild.id)).settings.review_channel

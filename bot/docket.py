@@ -1,5 +1,6 @@
 """Opening cases. One member's messages in quick succession are one incident, and share a case."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
@@ -42,20 +43,20 @@ class Docket:
         acts = verdict.certainty is not Certainty.NONE and _has_steps(verdict, rules)
         return acts or Flag.SELF_HARM in verdict.flags or _counts_as_insult(post, verdict, rules)
 
-    async def file(self, post: Post, verdict: Verdict, rules: Rules) -> None:
-        """Store what the verdict leads to, and only then start to act on it."""
+    async def file(self, judged: Sequence[tuple[Post, Verdict]], rules: Rules) -> None:
+        """Store what one guild's verdicts lead to, and only then act, so that deletions can go in bulk."""
         filed: list[Case | None] = []
-        async with self._core.store.cases.ledger(post.guild_id) as ledger:
-            # A thread has the id of the message that it was started from, which may be someone else's.
-            known = [c for c in await ledger.about(post.message_ids[-1]) if c.author_id == post.author_id]
-            if Flag.SELF_HARM in verdict.flags and post.source is not Source.FORWARD:
-                filed.append(await self._welfare(ledger, post, verdict, [c for c in known if c.welfare]))
-            if verdict.certainty is not Certainty.NONE and rules.settings.mode(verdict.label) != "paused":
-                offences = [case for case in known if not case.welfare]
-                filed.append(await self._offence(ledger, post, verdict, rules, offences))
-        for case in filed:
-            if case:
-                self._enforcer.start(case)
+        async with self._core.store.cases.ledger(judged[0][0].guild_id) as ledger:
+            for post, verdict in judged:
+                # A thread has the id of the message that it was started from, which may be someone else's.
+                known = [c for c in await ledger.about(post.message_ids[-1]) if c.author_id == post.author_id]
+                if Flag.SELF_HARM in verdict.flags and post.source is not Source.FORWARD:
+                    filed.append(await self._welfare(ledger, post, verdict, [c for c in known if c.welfare]))
+                if verdict.certainty is not Certainty.NONE and rules.settings.mode(verdict.label) != "paused":
+                    offences = [case for case in known if not case.welfare]
+                    filed.append(await self._offence(ledger, post, verdict, rules, offences))
+        for case in {case.number: case for case in filed if case}.values():
+            self._enforcer.start(case)
 
     async def bring(self, post: Post, verdict: Verdict, origin: Origin, user_id: int) -> Case:
         """The case of a message that a person points to. A report queues it, unless it is decided."""

@@ -90,10 +90,12 @@ class Pipeline:
             if len(jobs) == 1:
                 log_failure("Judging a message", error)
                 self._skip(jobs[0].post, "its engine failed; the bot's log says why")
-            for job in jobs if len(jobs) > 1 else ():  # One bad message must not cost the others.
-                await self._batch([job], overflow)
+            else:  # One bad message must not cost the others.
+                for job in jobs:
+                    await self._batch([job], overflow)
             return
         remaining = iter(verdicts)
+        flagged: dict[int, tuple[list[tuple[Post, Verdict]], Rules]] = {}
         for job, rules in ruled:
             if trouble:
                 self._degraded(job.post, trouble)
@@ -105,7 +107,9 @@ class Pipeline:
             if asks_claude or (post.roles is None and rules.settings.exempt_roles):
                 self._core.tasks.spawn(self._file_slowly(post, verdict, rules))
             else:
-                await self._file(post, verdict, rules)
+                flagged.setdefault(post.guild_id, ([], rules))[0].append((post, verdict))
+        for judged, rules in flagged.values():
+            await self._file(judged, rules)
 
     def _judge(self, ruled: list[tuple[_Job, Rules]], overflow: bool) -> tuple[list[Verdict], str]:
         requests = [rules.request(post.text) for job, rules in ruled for post in job.posts]
@@ -124,14 +128,18 @@ class Pipeline:
                     return
         if rules.settings.second_opinion and self._core.second_opinion:
             verdict = await self._core.second_opinion.review(post.text, verdict)
-        await self._file(post, verdict, rules)
+        await self._file([(post, verdict)], rules)
 
-    async def _file(self, post: Post, verdict: Verdict, rules: Rules) -> None:
+    async def _file(self, judged: list[tuple[Post, Verdict]], rules: Rules) -> None:
         try:
-            await self._docket.file(post, verdict, rules)
+            await self._docket.file(judged, rules)
         except Exception as error:
-            log_failure("Storing a case", error)
-            self._skip(post, "it could not store a case; the bot's log says why")
+            if len(judged) == 1:
+                log_failure("Storing a case", error)
+                self._skip(judged[0][0], "it could not store a case; the bot's log says why")
+            else:
+                for one in judged:
+                    await self._file([one], rules)
 
     def _degraded(self, post: Post, trouble: str) -> None:
         self._core.store.statistics.count(post.guild_id, post.at, DEGRADED)

@@ -85,15 +85,12 @@ async def test_lite_judges_while_full_loads(config, monkeypatch, fails):
 
 async def test_a_raid_is_deleted_in_bulk_and_its_cards_are_grouped(server, monkeypatch):
     raiders = [server.join(f"raider{number}") for number in range(8)]
-    http, filed = server.env.bot.http, asyncio.Event()
-    request, show, shown = http.request, server.referee.board.show, set()
+    board, request, filed = server.referee.board, server.env.bot.http.request, asyncio.Event()
+    show, shown = board.show, set()
 
     async def rate_limited(route, **options):
-        """The first deletion waits until the rest are due, and so does the first card."""
-        if route.method == "DELETE":
-            while await server.case(len(raiders)) is None:
-                await asyncio.sleep(0)
-        elif route.channel_id == server.review.id:
+        """The first card waits until the rest are due."""
+        if route.channel_id == server.review.id:
             await filed.wait()
         return await request(route, **options)
 
@@ -103,14 +100,25 @@ async def test_a_raid_is_deleted_in_bulk_and_its_cards_are_grouped(server, monke
         if len(shown) == len(raiders):
             filed.set()
 
-    monkeypatch.setattr(http, "request", rate_limited)
-    monkeypatch.setattr(server.referee.board, "show", counted)
+    monkeypatch.setattr(server.env.bot.http, "request", rate_limited)
+    monkeypatch.setattr(board, "show", counted)
     await server.burst((raider, THREAT) for raider in raiders)
     assert server.visible() == []
-    assert len(server.requests("DELETE") + server.requests("POST", "bulk-delete")) <= 3
+    assert (server.requests("DELETE"), len(server.requests("POST", "bulk-delete"))) == ([], 1)
     assert len(server.cards()) <= 2
     assert await server.referee.core.store.cases.unsettled() == []
 
     opened = answer(await server.mod.select(server.cards()[-1], ["8"]))
     await server.mod.click(opened, label="Undo")
     assert (server.timeout(raiders[6]) is None, server.timeout(raiders[7]) is None) == (False, True)
+
+
+async def test_a_message_that_breaks_the_engines_does_not_cost_its_batch(server, judges, monkeypatch, errors):
+    for engine in (judges.engines.main, judges.engines.lite):
+        monkeypatch.setattr(
+            engine, "_verdict", lambda r, usual=engine._verdict: usual(r) if "poison" not in r.text else 1 / 0
+        )
+    await server.burst([(server.other, "poison"), (server.member, THREAT)])
+    assert (server.visible(), server.timeout() is None) == (["poison"], False)
+    assert sum("skipped messages" in note for note in server.notes()) == 1
+    errors.clear()
