@@ -109,7 +109,7 @@ class Pipeline:
             flags=tuple(ruling.flags),
             trace=tuple(ruling.trace),
             spans=tuple(spans),
-            tags=tuple(zip(whole.tokens, (tag for tag, _ in whole.tags), strict=False)) if wants_tags else (),
+            tags=whole.tags() if wants_tags else (),
         )
 
     def _weightiest(self, ruling: Ruling, window: Span) -> list[Span]:

@@ -55,10 +55,10 @@ class Reading:
     def words(self) -> list[Word]:
         return split_words(self.cleaned.text)
 
-    @cached_property
-    def tags(self) -> list[tuple[str, float]]:
-        """Each word's slot tag and its probability; empty for a bundle with no tagger."""
-        return self._reader.tagger.score(self.tokens) if self._reader.tagger else []
+    def tags(self) -> tuple[tuple[str, str], ...]:
+        """Each word with its slot tag; empty for a bundle with no tagger."""
+        tagger = self._reader.tagger
+        return tuple(zip(self.tokens, tagger.tag(self.tokens), strict=True)) if tagger else ()
 
     def has(self, *roles: Role) -> bool:
         return not self._hits.keys().isdisjoint(roles)
@@ -75,13 +75,14 @@ class Reading:
         tagger = self._reader.tagger
         if not tagger or (tag == "C" and _TAGGER_GAME not in self.guild.games):
             return []
-        unknown = (
+        unknown = [
             at for at, word in enumerate(self.tokens) if not (at in self._roles or tagger.is_ordinary(word))
-        )
+        ]
+        guesses = tagger.score(self.tokens, eager=True) if unknown else []
         return [
             Hit(at, at + 1, role, "tagger")
             for at in unknown
-            if self.tags[at][0] == tag and self.tags[at][1] >= 0.8
+            if guesses[at][0] == tag and guesses[at][1] >= 0.7
         ]
 
     @cached_property

@@ -23,12 +23,12 @@ ambiguous_slurs: [
   nigga, niggas, negro, coon, coons, chink, chinks, spic, spics, paki, pakis, jap, japs, yid, gypsy, gyppo,
   pikey, redskin, cracker, honky, kraut, polack, fag, fags, fagot, fagots, dyke, dykes, queer, queers, homo,
   homos, tranny, trannies, retard, retards, retarded, tard, tards, spaz, spastic, mongoloid, mong, autist,
-  cripple, midget, troon,
+  cripple, midget, troon, sissy, sissies, transvestite, transvestites, femboy, femboys,
 ]
 identity: [
   woman, women, girl, girls, man, men, female, females, muslim, muslims, jew, jews, jewish, christian,
   christians, catholic, hindu, hindus, sikh, gay, gays, lesbian, lesbians, bisexual, trans, transgender,
-  nonbinary, lgbt, black person, black people, blacks, white person, white people, whites, asian, asians,
+  nonbinary, transfem, transmasc, transsexual, lgbt, black person, black people, blacks, white person, white people, whites, asian, asians,
   african, africans, arab, arabs, latino, latinos, mexican, mexicans, indian, indians, chinese, russian,
   russians, ukrainian, ukrainians, polish, poles, german, germans, turk, turks, french, american, americans,
   roma, immigrant, immigrants, migrant, migrants, refugee, refugees, disabled, autistic,

@@ -14,6 +14,7 @@ from chatref.engine.errors import ChatrefError
 from chatref.engine.labels import Label
 from chatref.engine.tables import parse_label, read_table
 from chatref.training.cases import load_cases
+from chatref.training.corpora.frames import filled_frames
 from chatref.training.corpora.readers import PUBLIC
 from chatref.training.rows import DISTRESS, Row, allow
 
@@ -37,7 +38,7 @@ def present(name: str, folder: Path) -> bool:
 
 @cache
 def load(name: str, folder: Path, split: Split) -> list[Row]:
-    """`name` is a public set, `written`, `extremism`, or the path of a table with text and label columns."""
+    """`name` is a public set, `written`, `frames`, `extremism`, or the path of a table with text and label columns."""
     if split == "test":
         return _read(name, folder, "test")
     rows = _read(name, folder, "train")
@@ -79,12 +80,16 @@ def _read(name: str, folder: Path, part: str) -> list[Row]:
             ) from error
     elif name == "written":
         rows = _written(sorted(_WRITTEN.glob("*.tsv"))) if part == "train" else []
+    elif name == "frames":
+        rows = filled_frames() if part == "train" else []
     elif name == "extremism":
         rows = _written([_HELD_OUT]) if part == "test" else []
     elif Path(name).is_file():
         rows = read_labelled(Path(name))
     else:
-        raise ChatrefError(f"{name} is neither a file nor one of the sources: {', '.join(PUBLIC)}, written.")
+        raise ChatrefError(
+            f"{name} is neither a file nor one of the sources: {', '.join(PUBLIC)}, written, frames."
+        )
     return [replace(row, source=name) for row in rows]
 
 

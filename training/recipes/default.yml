@@ -40,9 +40,10 @@ members:
     batch_size: 48
     batch_tokens: 448
     sources:
-      - {name: gametox, rows: 13000, severe_share: 0.03}
-      - {name: written, repeat: 2, disguised: 0.12, swapped: 0.4, padded: 0.1}
-      - {name: dynahate, rows: 13000, max_words: 26, swapped: 0.2, disguised: 0.04}
+      - {name: gametox, rows: 11000, severe_share: 0.03}
+      - {name: written, repeat: 2, disguised: 0.1, swapped: 0.4, padded: 0.1}
+      - {name: frames, rows: 650, merge: false}
+      - {name: dynahate, rows: 12000, max_words: 26, swapped: 0.2, disguised: 0.04}
       - {name: jigsaw_threats, max_words: 45, repeat: 2, disguised: 0.2}
       - {name: jigsaw_wiki, rows: 1100, max_words: 24}
       - {name: edos, rows: 900, severe_share: 0.5, max_words: 26}

@@ -8,11 +8,11 @@ from chatref.engine.documents import PACKAGE_ROOT, read_yaml
 from chatref.engine.reclaim import SLUR, Masker, has_term
 from chatref.engine.tables import read_table
 from chatref.training import corpora
+from chatref.training.corpora.frames import FRAMES
 from chatref.training.reclaim.examples import Example
 from chatref.training.reclaim.recipe import LinearRecipe
 from chatref.training.rows import HARMLESS, Row
 
-_FRAMES = Path(__file__).with_name("written.tsv")
 # Any terms would do, since the model sees only their masks.
 _STAND_INS = {"SLUR": "fag", "GROUP": "lesbian"}
 _LONGEST = 60  # Tokens. In longer texts the label is seldom about the term.
@@ -29,7 +29,7 @@ def build_masker(recipe: LinearRecipe) -> Masker:
 
 def frames(weight: float) -> Iterator[Example]:
     """The model-written lines. TERM stands for both a slur and a group's name."""
-    for _, row in read_table(_FRAMES, required=("label", "text")):
+    for _, row in read_table(FRAMES, required=("label", "text")):
         for text in sorted({row["text"].replace("TERM", kind) for kind in _STAND_INS}):
             for placeholder, term in _STAND_INS.items():
                 text = text.replace(placeholder, term)

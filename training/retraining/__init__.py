@@ -26,7 +26,9 @@ __all__ = ["Effort", "Lessons", "retrain", "split"]
 log = logging.getLogger(__name__)
 
 
-def retrain(labels: Sequence[Row], config: Config, data: Path, effort: Effort) -> Report:
+def retrain(
+    labels: Sequence[Row], config: Config, data: Path, effort: Effort, *, live: Engine | None = None
+) -> Report:
     """A candidate that passes is kept beside the other bundles. Nothing here changes which one is live."""
     lessons = split(labels)
     base = base_bundle(config)
@@ -40,7 +42,7 @@ def retrain(labels: Sequence[Row], config: Config, data: Path, effort: Effort) -
             work.mkdir()
             try:
                 candidate = build_candidate(base, lessons, data, work, config, effort)
-                live = Engine.load(profile="full", config=config)
+                live = live or Engine.load(profile="full", config=config)
                 report = compare(live, candidate, lessons, data, load_ladder(config))
                 if report.passed and not (models / report.candidate).exists():
                     (work / REPORT).write_text(report.model_dump_json(indent=2))
