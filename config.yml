@@ -120,3 +120,7 @@ bot:
   overflow_size: 20000
   # Seconds for which a shutdown waits for the queue. Stored cases are finished after the restart.
   drain_seconds: 20
+  # For `chatref run`: the number of shards over all processes, and those that this process runs,
+  # such as [0, 1]. null: as many as Discord advises, all of them here.
+  shard_count: null
+  shard_ids: null

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import signal
 from contextlib import suppress
+from typing import Any
 
 import aiohttp
 import discord
@@ -13,6 +14,7 @@ from chatref.bot.checkup import PORTAL, invite_url
 from chatref.bot.extension import install
 from chatref.bot.judges import Judges
 from chatref.bot.referee import Referee
+from chatref.bot.settings import BotSettings
 from chatref.engine.config import Config
 from chatref.engine.errors import ChatrefError
 
@@ -23,18 +25,22 @@ class Host(commands.AutoShardedBot):
     referee: Referee
 
     def __init__(self, config: Config, judges: Judges | None = None) -> None:
+        settings = config.section("bot", BotSettings)
+        shards: dict[str, Any] = {"shard_count": settings.shard_count, "shard_ids": settings.shard_ids}
         super().__init__(
             command_prefix=(),
             help_command=None,
             intents=discord.Intents(guilds=True, guild_messages=True, message_content=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            **shards,
         )
         self._config, self._judges = config, judges
 
     async def setup_hook(self) -> None:
         self.referee = await install(self, self._config, judges=self._judges)
-        await self.tree.sync()
+        if 0 in (self.shard_ids or [0]):  # Commands are global, so one process registers them.
+            await self.tree.sync()
 
     async def on_message(self, message: discord.Message, /) -> None:
         """There are no prefix commands to look for."""

@@ -1,8 +1,8 @@
 """The operator's `bot` section of config.yml, and what each guild chooses from Discord."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt, model_validator
 
 from chatref.engine.documents import Strict
 from chatref.engine.labels import LABELS, Label
@@ -27,6 +27,17 @@ class BotSettings(Strict):
     queue_size: PositiveInt
     overflow_size: PositiveInt
     drain_seconds: NonNegativeInt
+    shard_count: PositiveInt | None
+    shard_ids: tuple[NonNegativeInt, ...] | None
+
+    @model_validator(mode="after")
+    def _check_shards(self) -> Self:
+        if (ids := self.shard_ids) is not None:
+            if self.shard_count is None:
+                raise ValueError("shard_ids needs shard_count")
+            if not ids or len(set(ids)) < len(ids) or max(ids) >= self.shard_count:
+                raise ValueError(f"shard_ids must be distinct numbers from 0 to {self.shard_count - 1}")
+        return self
 
 
 class GuildSettings(BaseModel):

@@ -2,16 +2,17 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 from alembic import command
 from alembic.config import Config as AlembicConfig
 from alembic.util import CommandError
 from sqlalchemy import URL, Connection, Executable, Table, event, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DBAPIError, InvalidRequestError
+from sqlalchemy.exc import ArgumentError, InvalidRequestError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from chatref.bot.store.schema import guilds
@@ -40,15 +41,15 @@ class Database:
     def __init__(self, engine: AsyncEngine) -> None:
         self.engine = engine
         self.sqlite = engine.dialect.name == "sqlite"
-        # SQLite has one writer. Waiting here is fair; its own busy handler is not.
-        self._writer = asyncio.Lock() if self.sqlite else nullcontext()
+        self._writers = WeakValueDictionary[int | None, asyncio.Lock]()
 
     @classmethod
     async def open(cls, url: URL) -> "Database":
         """Connect, and bring the tables up to date."""
         try:
-            # Parameters are members' words, and must stay out of error messages.
-            database = cls(create_async_engine(url, hide_parameters=True))
+            # Parameters are members' words, and must stay out of error messages. A server may restart.
+            remote = url.get_backend_name() != "sqlite"
+            database = cls(create_async_engine(url, hide_parameters=True, pool_pre_ping=remote))
         except (ImportError, InvalidRequestError):
             raise ChatrefError("PostgreSQL needs: pip install 'chatref[postgres]'") from None
         try:
@@ -57,7 +58,7 @@ class Database:
                 event.listen(database.engine.sync_engine, "connect", _tune_sqlite)
             async with database.engine.begin() as connection:
                 await connection.run_sync(_migrate)
-        except (CommandError, DBAPIError, OSError) as error:
+        except Exception as error:  # asyncpg's refusals to connect are not wrapped by SQLAlchemy.
             await database.close()
             reason = "a newer Chatref wrote it" if isinstance(error, CommandError) else None
             reason = reason or str(getattr(error, "orig", error))
@@ -74,7 +75,10 @@ class Database:
     @asynccontextmanager
     async def write(self, guild_id: int | None = None) -> AsyncIterator[AsyncConnection]:
         """A transaction. Those of one guild run one at a time, whichever process they are in."""
-        async with self._writer, self.engine.begin() as connection:
+        # SQLite has one writer, and waiting here is fairer than its busy handler. On PostgreSQL, waiting
+        # here keeps one guild's raid from taking every connection of the pool.
+        writer = self._writers.setdefault(None if self.sqlite else guild_id, asyncio.Lock())
+        async with writer, self.engine.begin() as connection:
             if guild_id is not None and not self.sqlite:
                 await self.enrol(connection, guild_id)
                 await connection.execute(

@@ -6,6 +6,7 @@ import simcord
 from chatref.bot.judges import Judges
 from chatref.engine.config import Config
 from tests.bot.harness import HostBot, ScriptedJudge, Server
+from tests.support import databases
 
 
 @pytest.fixture(autouse=True)
@@ -21,8 +22,23 @@ def limits():
 
 
 @pytest.fixture
-def config(tmp_path, limits):
-    return Config.load().override({"bot": {"database_url": f"sqlite:///{tmp_path / 'bot.db'}", **limits}})
+def backend():
+    """Mark a test with `databases.on_both` to run it on PostgreSQL too."""
+    return "sqlite"
+
+
+@pytest.fixture
+async def database_url(backend, tmp_path):
+    if backend == "sqlite":
+        yield f"sqlite:///{tmp_path / 'bot.db'}"
+    else:
+        async with databases.empty_postgresql() as url:
+            yield url
+
+
+@pytest.fixture
+def config(database_url, limits):
+    return Config.load().override({"bot": {"database_url": database_url, **limits}})
 
 
 @pytest.fixture
