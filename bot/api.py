@@ -1,13 +1,16 @@
-"""Calls to Discord: passing faults are tried again, and the rest become a reason that moderators can read."""
+"""Calls to Discord, paced. Passing faults are tried again; the rest become a reason for moderators."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
+from weakref import WeakSet
 
 import aiohttp
 import discord
 
 from chatref.bot.limits import Clock, Limiter
+from chatref.bot.pacing import BURST, RATE, Lane, Pacer
 
 T = TypeVar("T")
 Channel = (
@@ -26,6 +29,12 @@ TOO_MANY_EDITS = 30046
 THREAD_ARCHIVED = 50083
 
 _RETRY_DELAYS = (0.2, 1.0)
+_LANES = {
+    **dict.fromkeys(("delete", "title", "channel"), Lane.DELETE),
+    **dict.fromkeys(("member", "timeout", "kick", "ban"), Lane.PUNISH),
+    "card": Lane.CARD,
+    "notice": Lane.NOTICE,
+}
 _REASONS = {
     10003: "the channel no longer exists",
     UNKNOWN_MEMBER: "the member has left the server",
@@ -64,23 +73,64 @@ def require(permissions: discord.Permissions, *flags: str) -> None:
         raise RefusedError(f"Chatref lacks {' and '.join(missing)}")
 
 
+def _task() -> asyncio.Task[object]:
+    task = asyncio.current_task()
+    assert task is not None
+    return task
+
+
 class Api:
     def __init__(self, clock: Clock) -> None:
         # Discord blocks an address after 10,000 refused requests in 10 minutes. Permissions are checked
         # first, and this stops the refusals that cannot be foreseen.
         self._refusals = Limiter(50, 600, clock)
+        # Closed DMs are refusals too, and a raid on many guilds stays below each guild's limit.
+        self._all_refusals = Limiter(2_000, 600, clock)
+        self._pacer: Pacer | None = None
+        self._reserved = WeakSet[asyncio.Task[object]]()
+        self._hurried = WeakSet[asyncio.Task[object]]()
 
-    async def call(self, guild_id: int, purpose: Hashable, request: Callable[[], Awaitable[T]]) -> T:
+    def pace(self, bot: discord.Client) -> None:
+        """Keep to this process's part of the global rate limit, which all of a bot's shards share."""
+        if type(bot.http).__module__.startswith("simcord"):
+            return  # The practice server has no limits, and its clock stands still.
+        shard_ids = getattr(bot, "shard_ids", None)
+        part = len(shard_ids) / bot.shard_count if shard_ids and bot.shard_count else 1
+        self._pacer = Pacer(RATE * part, max(1, BURST * part))
+
+    async def reserve(self, guild_id: int, purpose: str) -> None:
+        """Wait for the turn of this task's next call, so that it can carry all that piles up meanwhile."""
+        task = _task()
+        if self._pacer and task not in self._reserved:
+            lane = Lane.ASKED if task in self._hurried else _LANES.get(purpose, Lane.ASKED)
+            await self._pacer.turn(lane, guild_id)
+            self._reserved.add(task)
+
+    @contextmanager
+    def hurry(self) -> Iterator[None]:
+        """This task's calls go first, because a person is waiting for them."""
+        self._hurried.add(task := _task())
+        try:
+            yield
+        finally:
+            self._hurried.discard(task)
+
+    async def call(self, guild_id: int, purpose: str, request: Callable[[], Awaitable[T]]) -> T:
         """Make a request that is safe to repeat."""
-        if self._refusals.full((guild_id, purpose)):
-            raise RefusedError("Discord refused this so often that Chatref has paused it for some minutes")
         delays = iter(_RETRY_DELAYS)
         while True:
+            if self._refusals.full((guild_id, purpose)) or self._all_refusals.full(purpose):
+                raise RefusedError(
+                    "Discord refused this so often that Chatref has paused it for some minutes"
+                )
+            await self.reserve(guild_id, purpose)
+            self._reserved.discard(_task())
             try:
                 return await request()
             except discord.HTTPException as error:
                 if error.status in (401, 403):
                     self._refusals.note((guild_id, purpose))
+                    self._all_refusals.note(purpose)
                 reason = _REASONS.get(error.code, f"Discord answered {error.status}")
                 passing = error.status >= 500 or error.status == 429 or error.code == TOO_MANY_EDITS
                 refusal = RefusedError(reason, error.code, passing=passing)

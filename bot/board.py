@@ -1,5 +1,6 @@
 """The moderators' channel. Cards are views of stored cases, so a card that fails loses nothing."""
 
+import asyncio
 import logging
 from collections.abc import Hashable
 from contextlib import suppress
@@ -31,6 +32,11 @@ class _Backlog:
     changed: dict[int, None] = field(default_factory=dict)
 
 
+def grouped(case: Case) -> bool:
+    """Whether the moderators were told, and the case has no card of its own to bring up to date."""
+    return case.card is not None and not case.card.failure and case.card.message_id is None
+
+
 class Board:
     def __init__(self, core: Core) -> None:
         self._core = core
@@ -40,6 +46,8 @@ class Board:
 
     def show(self, case: Case) -> None:
         """Post the case's card, or bring it up to date."""
+        if case.settled or (grouped(case) and case.pending and not case.find(_ALERTS, State.PENDING)):
+            return
         if case.guild_id not in self._backlogs:
             self._backlogs[case.guild_id] = _Backlog()
             self._core.tasks.spawn(self._work(case.guild_id))
@@ -72,6 +80,8 @@ class Board:
         backlog = self._backlogs[guild_id]
         try:
             while (backlog.new or backlog.changed) and (guild := self._core.bot.get_guild(guild_id)):
+                if backlog.new:
+                    await self._core.api.reserve(guild_id, "card")
                 line = backlog.new or backlog.changed
                 numbers = list(islice(line, listing.PAGE_SIZE if len(backlog.new) >= GROUP_FROM else 1))
                 for number in numbers:
@@ -189,17 +199,18 @@ class Board:
     async def _settle(self, cases: list[Case], place: Card, failure: RefusedError | None = None) -> None:
         """After a passing fault the cases stay unsettled, so the next sweep tries again."""
         again = failure is not None and failure.passing
-        async with self._core.store.cases.ledger(cases[0].guild_id) as ledger:
-            for shown in cases:
-                case = await ledger.get(shown.number)
-                case.card = place
-                for alert in shown.find(_ALERTS):
-                    if case.actions[alert.id].state is State.PENDING and not again:
-                        failed = {"state": State.FAILED, "detail": str(failure)} if failure else {}
-                        case.actions[alert.id] = alert.model_copy(update=failed)
-                await ledger.save(
-                    case, settled=case.revision == shown.revision and not (case.pending or again)
-                )
+
+        def note(shown: Case, case: Case) -> None:
+            case.card = place
+            for alert in shown.find(_ALERTS):
+                if case.actions[alert.id].state is State.PENDING and not again:
+                    failed = {"state": State.FAILED, "detail": str(failure)} if failure else {}
+                    case.actions[alert.id] = alert.model_copy(update=failed)
+            current = case.revision == shown.revision or grouped(case)
+            case.settled = current and not (case.pending or again)
+
+        amend = self._core.store.cases.amend
+        await asyncio.gather(*(amend(case.guild_id, case.number, partial(note, case)) for case in cases))
 
     async def _channel(self, guild: discord.Guild) -> discord.TextChannel:
         chosen = (await self._core.guilds.rules(guild.id)).settings.review_channel

@@ -1,4 +1,4 @@
-"""Deleting messages. Those that pile up in one channel while a request is out go together, in bulk."""
+"""Deleting messages. Those that pile up in one channel while it waits its turn go together, in bulk."""
 
 import asyncio
 from datetime import timedelta
@@ -48,6 +48,7 @@ class Deleter:
         waiting = self._waiting[channel_id]
         try:
             while waiting:
+                await self._core.api.reserve(guild.id, "delete")
                 oldest = discord.utils.time_snowflake(self._core.clock() - _BULK_AGE)
                 batch = list(islice((m for m in waiting if m > oldest), _BULK_SIZE)) or [next(iter(waiting))]
                 outcome = await self._attempt(guild, channel_id, batch)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
+from typing import NamedTuple
 
 from chatref.bot import planning
 from chatref.bot.board import Board
@@ -13,6 +14,7 @@ from chatref.bot.guilds import Rules
 from chatref.bot.limits import Limiter
 from chatref.bot.posts import Post
 from chatref.bot.store.cases import Ledger
+from chatref.bot.store.filing import drafts
 from chatref.engine.labels import LABELS, Label
 from chatref.engine.policy import Decision, Ladder, Sanction, decide
 from chatref.engine.verdict import Certainty, Flag, Verdict
@@ -20,6 +22,12 @@ from chatref.engine.verdict import Certainty, Flag, Verdict
 _REVIEW = Sanction(review=True)
 _WELFARE_SPAN = timedelta(hours=1)
 _TRACES_KEPT = 10  # In one case. A flood's later messages keep their verdict only.
+
+
+class Finding(NamedTuple):
+    post: Post
+    verdict: Verdict
+    rules: Rules
 
 
 async def count_strikes(
@@ -43,11 +51,14 @@ class Docket:
         acts = verdict.certainty is not Certainty.NONE and _has_steps(verdict, rules)
         return acts or Flag.SELF_HARM in verdict.flags or _counts_as_insult(post, verdict, rules)
 
-    async def file(self, judged: Sequence[tuple[Post, Verdict]], rules: Rules) -> None:
-        """Store what one guild's verdicts lead to, and only then act, so that deletions can go in bulk."""
+    async def file(self, findings: Sequence[Finding]) -> None:
+        """Store what the verdicts lead to, and only then act, so that deletions can go in bulk."""
         filed: list[Case | None] = []
-        async with self._core.store.cases.ledger(judged[0][0].guild_id) as ledger:
-            for post, verdict in judged:
+        posts = [finding.post for finding in findings]
+        span = max(_WELFARE_SPAN, timedelta(seconds=self._core.settings.incident_seconds))
+        async with drafts(self._core.store.database, posts, min(post.at for post in posts) - span) as ledgers:
+            for post, verdict, rules in findings:
+                ledger = ledgers[post.guild_id]
                 # A thread has the id of the message that it was started from, which may be someone else's.
                 known = [c for c in await ledger.about(post.message_ids[-1]) if c.author_id == post.author_id]
                 if Flag.SELF_HARM in verdict.flags and post.source is not Source.FORWARD:
@@ -55,7 +66,7 @@ class Docket:
                 if verdict.certainty is not Certainty.NONE and rules.settings.mode(verdict.label) != "paused":
                     offences = [case for case in known if not case.welfare]
                     filed.append(await self._offence(ledger, post, verdict, rules, offences))
-        for case in {case.number: case for case in filed if case}.values():
+        for case in {(case.guild_id, case.number): case for case in filed if case}.values():
             self._enforcer.start(case)
 
     async def bring(self, post: Post, verdict: Verdict, origin: Origin, user_id: int) -> Case:

@@ -3,20 +3,33 @@
 import asyncio
 import hashlib
 from collections.abc import Awaitable
+from dataclasses import dataclass, field
 from functools import partial
 from weakref import WeakValueDictionary
 
 import discord
 
 from chatref.bot.api import RefusedError
-from chatref.bot.board import Board
+from chatref.bot.board import Board, grouped
 from chatref.bot.case import REMOVALS, Action, Case, Kind, State, Status
 from chatref.bot.core import Core
 from chatref.bot.deleter import Deleter
 from chatref.bot.limits import Limiter
 from chatref.bot.punishments import NeedlessError, Punishments, lifted_by
+from chatref.bot.store.amendments import Change
 from chatref.bot.views import notice
 from chatref.bot.views.text import NO_PINGS, nonce
+
+_AT_ONCE = 5
+
+
+@dataclass
+class _Stage:
+    """Cases queue here, before they take their member's lock, so that a moderator never waits behind them."""
+
+    notices: bool
+    places: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(_AT_ONCE))
+    waiting: set[tuple[int, int]] = field(default_factory=set)
 
 
 class Enforcer:
@@ -26,6 +39,8 @@ class Enforcer:
         self._punishments = Punishments(core)
         self._notices = Limiter(core.settings.notices_per_minute, 60, core.clock)
         self._members = WeakValueDictionary[tuple[int, int], asyncio.Lock]()
+        self._stages = (_Stage(notices=False), _Stage(notices=True))
+        core.api.pace(core.bot)
         self._steps = {
             Kind.LIFT: self._punishments.lift,
             Kind.UNBAN: self._punishments.unban,
@@ -43,25 +58,68 @@ class Enforcer:
         guild = self._core.bot.get_guild(case.guild_id)
         if guild is None or guild.unavailable:
             return case  # It stays unsettled, for the process that has the guild.
-        # Deletions wait for nothing, not even for the member's other actions.
-        await self._delete(guild, case)
-        async with self._members.setdefault((guild.id, case.author_id), asyncio.Lock()):
-            case = await self._core.store.cases.get(guild.id, case.number) or case
-            while action := next((a for a in case.pending if a.kind in self._steps), None):
-                case = await self._step(guild, case, action)
+        if case.decided_by is None:
+            case = await self._in_turn(guild, case)
+        else:
+            with self._core.api.hurry():
+                case = await self._act(guild, await self._delete(guild, case), notices=True)
         self._board.show(case)
         return case
 
-    async def _delete(self, guild: discord.Guild, case: Case) -> None:
+    async def _in_turn(self, guild: discord.Guild, case: Case) -> Case:
+        """Punishments do not wait for other members' DMs, and the card does not wait in either queue."""
+        case, key = await self._delete(guild, case), (guild.id, case.number)
+        for stage in self._stages:
+            if self._next(case, stage.notices) is None:
+                continue
+            if key in stage.waiting:
+                break  # The task that waits will read the case afresh.
+            if stage.places.locked():
+                self._board.show(case)
+            stage.waiting.add(key)
+            try:
+                await stage.places.acquire()
+            finally:
+                stage.waiting.discard(key)
+            try:
+                case = await self._act(guild, case, notices=stage.notices)
+            finally:
+                stage.places.release()
+        return case
+
+    def _next(self, case: Case, notices: bool) -> Action | None:
+        notices = notices or bool(case.find(REMOVALS, State.PENDING))  # The member must hear of it first.
+        due = (a for a in case.pending if a.kind in self._steps and (notices or a.kind is not Kind.NOTICE))
+        return next(due, None)
+
+    async def _act(self, guild: discord.Guild, case: Case, *, notices: bool) -> Case:
+        async with self._members.setdefault((guild.id, case.author_id), asyncio.Lock()):
+            case = await self._core.store.cases.get(guild.id, case.number) or case
+            while action := self._next(case, notices):
+                case = await self._step(guild, case, action)
+        return case
+
+    async def _delete(self, guild: discord.Guild, case: Case) -> Case:
+        """Deletions wait for nothing, not even for the member's other actions."""
         if not (actions := case.find(Kind.DELETE, State.PENDING)):
-            return
+            return case
         outcomes = await asyncio.gather(
             *(self._deleter.delete(guild, case.exhibits[a.exhibit]) for a in actions)
         )
-        async with self._core.store.cases.edit(guild.id, case.number) as stored:
+
+        def note(stored: Case) -> None:
             for action, (state, detail) in zip(actions, outcomes, strict=True):
                 if (recorded := stored.actions[action.id]).state is not State.DONE:
                     recorded.state, recorded.detail = state, detail
+
+        return await self._amend(case, note)
+
+    async def _amend(self, case: Case, change: Change) -> Case:
+        def settling(stored: Case) -> None:
+            change(stored)
+            stored.settled = grouped(stored) and not stored.pending
+
+        return await self._core.store.cases.amend(case.guild_id, case.number, settling)
 
     async def _step(self, guild: discord.Guild, case: Case, action: Action) -> Case:
         if action.kind is Kind.NOTICE:
@@ -74,7 +132,7 @@ class Enforcer:
         return await self._record(case, action)
 
     async def _record(self, case: Case, action: Action) -> Case:
-        async with self._core.store.cases.edit(case.guild_id, case.number) as case:
+        def note(case: Case) -> None:
             if action.kind is Kind.LIFT and action.state is not State.FAILED:
                 for timeout in lifted_by(case, action):
                     timeout.state = State.UNDONE
@@ -87,7 +145,8 @@ class Enforcer:
                     if last.state is State.DONE:
                         last.state = State.PENDING
             case.actions[action.id] = action
-        return case
+
+        return await self._amend(case, note)
 
     async def _notify(self, guild: discord.Guild, case: Case, action: Action) -> None:
         lines = notice.outcome_lines(case)

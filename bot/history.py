@@ -33,15 +33,13 @@ class Run:
     lines: tuple[Line, ...]
     interrupted: bool  # Someone else wrote in between, so a fragment may be an answer to them.
 
-    def joined(self, context: tuple[Remark, ...]) -> Post:
+    def joined(self) -> Post:
         posts = [line.post for line in self.lines]
-        ids = tuple(post.message_ids[0] for post in posts)
         return replace(
             posts[-1],
             source=Source.SPLIT if posts[-1].liable else posts[-1].source,
             text=" ".join(post.text for post in posts),
-            message_ids=ids,
-            context=tuple(remark for remark in context if remark.message_id not in ids),
+            message_ids=tuple(post.message_ids[0] for post in posts),
         )
 
 
@@ -63,10 +61,12 @@ class History:
             if line.post.message_ids == post.message_ids:
                 line.post = replace(line.post, text=post.text)
 
-    def before(self, post: Post) -> tuple[Remark, ...]:
+    def earlier(self, post: Post) -> list[Post]:
         lines = self._channels.get(post.channel_id, ())
-        earlier = [line.post for line in lines if line.post.message_ids < post.message_ids]
-        return tuple(remark(p) for p in earlier[-CONTEXT_MESSAGES:])
+        return [line.post for line in lines if line.post.message_ids < post.message_ids][-CONTEXT_MESSAGES:]
+
+    def before(self, post: Post) -> tuple[Remark, ...]:
+        return tuple(map(remark, self.earlier(post)))
 
     def forget(self, guild_id: int, author_id: int) -> None:
         for lines in self._channels.values():

@@ -9,9 +9,9 @@ from chatref.bot.api import RefusedError
 from chatref.bot.board import Board
 from chatref.bot.case import Source
 from chatref.bot.core import Core
-from chatref.bot.docket import Docket
+from chatref.bot.docket import Docket, Finding
 from chatref.bot.guilds import Rules
-from chatref.bot.history import History, Line, Run
+from chatref.bot.history import History, Line, Run, remark
 from chatref.bot.posts import Post
 from chatref.bot.queues import FairQueue
 from chatref.bot.store.statistics import DEGRADED, SKIPPED
@@ -19,22 +19,28 @@ from chatref.bot.tasks import log_failure
 from chatref.engine.verdict import Certainty, Flag, Verdict
 
 _CERTAINTIES = list(Certainty)
+_OVERFLOW_BATCHES = 8  # `lite` takes this many batches at once, to catch up.
+_FILING_BATCH = 100
+_MAX_UNFILED = 2_000  # Past this, judging waits for the database.
 
 
 @dataclass(frozen=True, slots=True)
 class _Job:
     post: Post
+    earlier: list[Post]  # They become its context if it is flagged.
     line: Line | None = None
     run: Run | None = None
+    joined: Post | None = None  # The run, as one post.
 
     @property
     def posts(self) -> list[Post]:
-        return [self.post, self.run.joined(self.post.context)] if self.run else [self.post]
+        return [self.post, self.joined] if self.joined else [self.post]
 
 
 @dataclass
 class _Lane:
     queue: FairQueue[_Job]
+    batch_size: int
     overflow: bool
     running: bool = False
 
@@ -44,23 +50,30 @@ class Pipeline:
         self._core, self._docket, self._board = core, docket, board
         self.history = History(core.clock)
         self._seen = LRUCache[tuple[int, str], None](20_000)
-        self._main = _Lane(FairQueue(core.settings.queue_size), overflow=False)
-        self._overflow = _Lane(FairQueue(core.settings.overflow_size), overflow=True)
+        size = core.settings.batch_size
+        self._main = _Lane(FairQueue(core.settings.queue_size), size, overflow=False)
+        self._overflow = _Lane(
+            FairQueue(core.settings.overflow_size), size * _OVERFLOW_BATCHES, overflow=True
+        )
+        self._unfiled = FairQueue[Finding]()
+        self._filing = False
+        self._filed = asyncio.Event()
 
     @property
     def depth(self) -> int:
-        return len(self._main.queue) + len(self._overflow.queue)
+        return len(self._main.queue) + len(self._overflow.queue) + len(self._unfiled)
 
     def submit(self, post: Post, *, edited: bool = False) -> None:
         key = (post.message_ids[0], post.digest)
         if key in self._seen:
             return
         self._seen[key] = None
-        job = _Job(replace(post, context=self.history.before(post)))
+        earlier, line, run = self.history.earlier(post), None, None
         if edited:
             self.history.revise(post)
         elif post.source not in (Source.TITLE, Source.FORWARD):
-            job = _Job(job.post, *self.history.add(post))
+            line, run = self.history.add(post)
+        job = _Job(post, earlier, line, run, run.joined() if run else None)
         if (spilled := self._enqueue(self._main, job)) and (lost := self._enqueue(self._overflow, spilled)):
             self._skip(lost.post, "more are arriving than it can read")
 
@@ -72,8 +85,11 @@ class Pipeline:
 
     async def _work(self, lane: _Lane) -> None:
         try:
-            while jobs := lane.queue.take(self._core.settings.batch_size):
+            while jobs := lane.queue.take(lane.batch_size):
                 await self._batch(jobs, lane.overflow)
+                while len(self._unfiled) > _MAX_UNFILED:
+                    self._filed.clear()
+                    await self._filed.wait()
         finally:
             lane.running = False
 
@@ -95,7 +111,6 @@ class Pipeline:
                     await self._batch([job], overflow)
             return
         remaining = iter(verdicts)
-        flagged: dict[int, tuple[list[tuple[Post, Verdict]], Rules]] = {}
         for job, rules in ruled:
             if trouble:
                 self._degraded(job.post, trouble)
@@ -103,13 +118,13 @@ class Pipeline:
             self._core.store.statistics.count(post.guild_id, post.at, verdict.label)
             if not self._docket.concerns(post, verdict, rules):
                 continue
+            context = tuple(remark(p) for p in job.earlier if p.message_ids[0] not in post.message_ids)
+            post = replace(post, context=context)
             asks_claude = rules.settings.second_opinion and verdict.certainty is Certainty.UNSURE
             if asks_claude or (post.roles is None and rules.settings.exempt_roles):
                 self._core.tasks.spawn(self._file_slowly(post, verdict, rules))
             else:
-                flagged.setdefault(post.guild_id, ([], rules))[0].append((post, verdict))
-        for judged, rules in flagged.values():
-            await self._file(judged, rules)
+                self._file_soon(Finding(post, verdict, rules))
 
     def _judge(self, ruled: list[tuple[_Job, Rules]], overflow: bool) -> tuple[list[Verdict], str]:
         requests = [rules.request(post.text) for job, rules in ruled for post in job.posts]
@@ -128,18 +143,33 @@ class Pipeline:
                     return
         if rules.settings.second_opinion and self._core.second_opinion:
             verdict = await self._core.second_opinion.review(post.text, verdict)
-        await self._file([(post, verdict)], rules)
+        self._file_soon(Finding(post, verdict, rules))
 
-    async def _file(self, judged: list[tuple[Post, Verdict]], rules: Rules) -> None:
+    def _file_soon(self, finding: Finding) -> None:
+        """Judging does not wait for the database. What piles up meanwhile is filed together."""
+        self._unfiled.put(finding.post.guild_id, finding)
+        if not self._filing:
+            self._filing = True
+            self._core.tasks.spawn(self._file_all())
+
+    async def _file_all(self) -> None:
         try:
-            await self._docket.file(judged, rules)
+            while findings := self._unfiled.take(_FILING_BATCH):
+                await self._file(findings)
+                self._filed.set()
+        finally:
+            self._filing = False
+
+    async def _file(self, findings: list[Finding]) -> None:
+        try:
+            await self._docket.file(findings)
         except Exception as error:
-            if len(judged) == 1:
+            if len(findings) == 1:
                 log_failure("Storing a case", error)
-                self._skip(judged[0][0], "it could not store a case; the bot's log says why")
+                self._skip(findings[0].post, "it could not store a case; the bot's log says why")
             else:
-                for one in judged:
-                    await self._file([one], rules)
+                for finding in findings:
+                    await self._file([finding])
 
     def _degraded(self, post: Post, trouble: str) -> None:
         self._core.store.statistics.count(post.guild_id, post.at, DEGRADED)

@@ -51,9 +51,7 @@ class Punishments:
             # Stored before the request, so that a restart in between does not start the timeout again.
             action.until = now.replace(microsecond=0) + timedelta(seconds=min(action.seconds, _LONGEST))
             action.previous = current if current and current > now else None
-            async with self._core.store.cases.edit(guild.id, case.number) as stored:
-                stored.actions[action.id].until = action.until
-                stored.actions[action.id].previous = action.previous
+            await self._core.store.cases.amend(guild.id, case.number, partial(_note_end, action))
         elif current == action.until:
             return
         if action.until <= now:
@@ -120,6 +118,11 @@ class Punishments:
 
     async def _set_timeout(self, member: discord.Member, until: datetime | None, reason: str) -> None:
         await self._core.api.call(member.guild.id, "timeout", partial(member.timeout, until, reason=reason))
+
+
+def _note_end(action: Action, case: Case) -> None:
+    stored = case.actions[action.id]
+    stored.until, stored.previous = action.until, action.previous
 
 
 def lifted_by(case: Case, lift: Action) -> list[Action]:

@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class FairQueue(Generic[T]):
-    def __init__(self, limit: int) -> None:
+    def __init__(self, limit: int | None = None) -> None:
         self._limit = limit
         self._lines: dict[int, deque[T]] = {}  # In the order of their turns.
         self._size = 0
@@ -19,7 +19,7 @@ class FairQueue(Generic[T]):
         """When there is no room, the oldest item of the guild with the most waiting is handed back."""
         self._lines.setdefault(guild_id, deque()).append(item)
         self._size += 1
-        if self._size <= self._limit:
+        if self._limit is None or self._size <= self._limit:
             return None
         return self._pop(max(self._lines, key=lambda key: len(self._lines[key])))
 

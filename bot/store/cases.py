@@ -9,7 +9,9 @@ from sqlalchemy import ColumnElement, Select, delete, false, func, select, true,
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from chatref.bot.case import Case, Origin, Status
+from chatref.bot.store.amendments import Amendments, Change
 from chatref.bot.store.database import Database
+from chatref.bot.store.rows import columns, key_columns, quote_rows, rewrite
 from chatref.bot.store.schema import cases, guilds, insults, quotes
 from chatref.engine.errors import ChatrefError
 from chatref.engine.labels import MILD, SEVERE, Label
@@ -75,8 +77,7 @@ class Ledger:
         case.revision += 1
         case.settled = settled
         if case.number:
-            row = update(cases).where(cases.c.guild_id == self.guild_id, cases.c.number == case.number)
-            await self.connection.execute(row, _columns(case))
+            await rewrite(self.connection, [case])
         else:
             await self._database.enrol(self.connection, self.guild_id)
             counted = await self.connection.execute(
@@ -86,20 +87,14 @@ class Ledger:
                 .returning(guilds.c.last_case)
             )
             case.number = counted.scalar_one()
-            key = {"guild_id": self.guild_id, "number": case.number}
-            await self.connection.execute(cases.insert(), key | _columns(case))
+            await self.connection.execute(cases.insert(), key_columns(case) | columns(case))
         if quotes_changed:
             await self._index(case)
 
     async def _index(self, case: Case) -> None:
-        key = {"guild_id": self.guild_id, "number": case.number}
         if case.revision > 1:
-            await self.connection.execute(delete(quotes).filter_by(**key))
-        quoted = {(remark.message_id, ""): remark.author_id for remark in case.context}
-        for exhibit in () if case.erased else case.exhibits:
-            quoted |= {(message_id, exhibit.digest): case.author_id for message_id in exhibit.message_ids}
-        rows = [key | {"message_id": m, "digest": d, "author_id": a} for (m, d), a in quoted.items()]
-        if rows:
+            await self.connection.execute(delete(quotes).filter_by(**key_columns(case)))
+        if rows := quote_rows(case):
             await self.connection.execute(quotes.insert(), rows)
 
     async def _load(self, query: Select[Any]) -> list[Case]:
@@ -109,6 +104,7 @@ class Ledger:
 class CaseStore:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._amendments = Amendments(database)
 
     @asynccontextmanager
     async def ledger(self, guild_id: int) -> AsyncIterator[Ledger]:
@@ -122,6 +118,10 @@ class CaseStore:
             case = await ledger.get(number)
             yield case
             await ledger.save(case)
+
+    async def amend(self, guild_id: int, number: int, change: Change) -> Case:
+        """`edit` for a raid, in a transaction shared with others. `change` must be safe to repeat."""
+        return await self._amendments.make((guild_id, number), change)
 
     async def get(self, guild_id: int, number: int) -> Case | None:
         return next(iter(await self._load(_one(guild_id, number))), None)
@@ -192,11 +192,3 @@ def _about(guild_id: int, message_id: int) -> Select[Any]:
         quotes.c.message_id == message_id, quotes.c.guild_id == guild_id, quotes.c.digest != ""
     )
     return _all(guild_id).where(cases.c.number.in_(numbers)).order_by(cases.c.number.desc())
-
-
-def _columns(case: Case) -> dict[str, Any]:
-    copied = ("author_id", "origin", "status", "predicted", "label", "strike", "urgency", "settled", "erased")
-    return {name: getattr(case, name) for name in (*copied, "occurred_at", "created_at")} | {
-        "appeal": (case.appeal.outcome or "waiting") if case.appeal else None,
-        "record": case.model_dump(mode="json"),
-    }
