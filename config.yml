@@ -124,3 +124,34 @@ bot:
   # such as [0, 1]. null: as many as Discord advises, all of them here.
   shard_count: null
   shard_ids: null
+
+# Learning from moderators' decisions, and from the CSV files in the data folder's labels/.
+retraining:
+  # A cron line, in UTC. A run that was missed is made up for, once. null: only `chatref retrain`.
+  schedule: "0 4 * * sun"
+  # A scheduled round trains only when this many labels are new since the last one that trained.
+  min_new_labels: 200
+  # automatic: a candidate that passes the gate goes live. approved: it waits for the bot's owner.
+  promotion: automatic
+  # Discord's Developer Policy forbids training models on message content without Discord's express
+  # permission. Set this to true only if Discord has given it to you. Until then, moderators' decisions
+  # are not trained on.
+  discord_permission: false
+  # The ids of the guilds whose moderators' decisions count.
+  guilds: []
+  # The largest share of the Discord labels that one guild, and one moderator, may give.
+  guild_share: 0.5
+  moderator_share: 0.5
+  # Those caps never leave a guild or a moderator with fewer labels than this.
+  uncapped_labels: 200
+  # Promoted bundles that are kept for rolling back, with the live one. The base bundle always stays.
+  keep_bundles: 3
+  # A round's effort: passes over the labels, and base rows replayed in each pass for each label.
+  epochs: 2
+  replay: 1.5
+
+# /health and /metrics over HTTP, with no password. They need: pip install '.[metrics]'
+monitoring:
+  host: 127.0.0.1
+  # null: off.
+  port: null

@@ -1,9 +1,21 @@
-"""The operator's `bot` section of config.yml, and what each guild chooses from Discord."""
+"""The operator's sections of config.yml, and what each guild chooses from Discord."""
 
-from typing import Any, Literal, Self
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    StrictBool,
+    field_validator,
+    model_validator,
+)
 
+from chatref.bot import cron
 from chatref.engine.documents import Strict
 from chatref.engine.labels import LABELS, Label
 from chatref.engine.request import Sensitivity
@@ -38,6 +50,32 @@ class BotSettings(Strict):
             if not ids or len(set(ids)) < len(ids) or max(ids) >= self.shard_count:
                 raise ValueError(f"shard_ids must be distinct numbers from 0 to {self.shard_count - 1}")
         return self
+
+
+class RetrainingSettings(Strict):
+    schedule: str | None
+    min_new_labels: PositiveInt
+    promotion: Literal["automatic", "approved"]
+    discord_permission: StrictBool
+    guilds: tuple[PositiveInt, ...]
+    guild_share: Annotated[float, Field(gt=0, le=1)]
+    moderator_share: Annotated[float, Field(gt=0, le=1)]
+    uncapped_labels: NonNegativeInt
+    keep_bundles: PositiveInt
+    epochs: PositiveInt
+    replay: PositiveFloat
+
+    @field_validator("schedule")
+    @classmethod
+    def _check_schedule(cls, line: str | None) -> str | None:
+        if line and cron.next_after(line, datetime.now(UTC)) is None:
+            raise ValueError("that day never comes")
+        return line
+
+
+class MonitoringSettings(Strict):
+    host: Annotated[str, Field(min_length=1)]
+    port: Annotated[int, Field(ge=0, le=65_535)] | None
 
 
 class GuildSettings(BaseModel):

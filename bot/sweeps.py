@@ -1,8 +1,10 @@
 """Everything that happens by the clock. Due times are in the database, so a missed run loses nothing."""
 
 import asyncio
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+from chatref.bot import leases
 from chatref.bot.case import Status
 from chatref.bot.core import Core
 from chatref.bot.enforcer import Enforcer
@@ -19,7 +21,12 @@ class Sweeps:
         async with self._running:
             await self._catch_up()
             if hourly:
-                await self._retire()
+                await self._follow_departures()
+                hour = self._core.clock().replace(minute=0, second=0, microsecond=0)
+                await leases.run_once(self._core.store.jobs, self._core.clock, "erasure", hour, self._retire)
+                if self._our_shards() is not None:  # Another process may have erased expired precedents.
+                    for guild in self._core.bot.guilds:
+                        self._core.guilds.drop(guild.id)
 
     async def _catch_up(self) -> None:
         """Every process runs this for its own guilds: it finishes what a crash or another process left."""
@@ -31,8 +38,8 @@ class Sweeps:
                 self._enforcer.start(case)
 
     async def _retire(self) -> None:
+        """One process does this for all guilds."""
         store, settings = self._core.store, self._core.settings
-        await self._follow_departures()
         await self._expire_reviews()
         await store.erasure.old_text(self._ago(settings.retention_days))
         for guild_id in await store.erasure.old_labels(self._ago(settings.label_retention_days)):
@@ -70,10 +77,14 @@ class Sweeps:
                 await store.erasure.guild(guild_id)
                 self._core.guilds.drop(guild_id)
 
-    def _on_our_shards(self, guild_id: int) -> bool:
+    def _our_shards(self) -> Sequence[int] | None:
+        """None when this process has them all."""
         bot = self._core.bot
-        ours = getattr(bot, "shard_ids", None) or (None if bot.shard_id is None else [bot.shard_id])
-        return ours is None or (guild_id >> 22) % (bot.shard_count or 1) in ours
+        return getattr(bot, "shard_ids", None) or (None if bot.shard_id is None else [bot.shard_id])
+
+    def _on_our_shards(self, guild_id: int) -> bool:
+        ours = self._our_shards()
+        return ours is None or (guild_id >> 22) % (self._core.bot.shard_count or 1) in ours
 
     def _ago(self, days: int) -> datetime:
         return self._core.clock() - timedelta(days=days)

@@ -4,6 +4,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from chatref.bot.cogs.casework import CaseworkCommands
+from chatref.bot.cogs.model import ModelCommands
 from chatref.bot.cogs.policy import PolicyCommands
 from chatref.bot.cogs.setup import SetupCommands
 
@@ -13,6 +14,7 @@ class ChatrefCog(
     SetupCommands,
     PolicyCommands,
     CaseworkCommands,
+    ModelCommands,
     commands.GroupCog,
     name="Chatref",
     group_name="chatref",

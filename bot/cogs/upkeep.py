@@ -23,6 +23,7 @@ class UpkeepCog(RefereeCog, name="Chatref upkeep"):
     @commands.Cog.listener()
     async def on_ready(self) -> None:
         if not self._tick.is_running():
+            self.referee.learning.start()
             self._tick.start()
             for guild in self.core.bot.guilds:
                 self._check_permissions(guild)
@@ -31,6 +32,8 @@ class UpkeepCog(RefereeCog, name="Chatref upkeep"):
     async def _tick(self) -> None:
         # As tasks of their own, a sweep that fails does not end the loop, and a shutdown waits for them.
         self.core.tasks.spawn(self.referee.sweeps.run(hourly=self._tick.current_loop % 60 == 0))
+        self.core.tasks.spawn(self.core.judges.follow(wait=False))
+        await self.referee.learning.wake()  # For a run that was missed, or whose process died.
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:

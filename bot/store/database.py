@@ -79,7 +79,10 @@ class Database:
         # here keeps one guild's raid from taking every connection of the pool.
         writer = self._writers.setdefault(None if self.sqlite else guild_id, asyncio.Lock())
         async with writer, self.engine.begin() as connection:
-            if guild_id is not None and not self.sqlite:
+            if guild_id is not None and self.sqlite:
+                # Its driver would begin at the first write, after what was read could have changed.
+                await connection.exec_driver_sql("BEGIN IMMEDIATE")
+            elif guild_id is not None:
                 await self.enrol(connection, guild_id)
                 await connection.execute(
                     select(guilds.c.guild_id).where(guilds.c.guild_id == guild_id).with_for_update()

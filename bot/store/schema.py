@@ -132,6 +132,16 @@ insults = Table(
     Index("insults_by_age", "expires_at"),
 )
 
+# Scheduled jobs. `holder` has the job until `held_until`, and renews that while it works.
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("done_at", Moment),
+    Column("holder", Text),
+    Column("held_until", Moment),
+)
+
 # Messages a day: by label, and under `degraded` and `skipped`.
 tallies = Table(
     "tallies",

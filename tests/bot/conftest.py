@@ -38,7 +38,8 @@ async def database_url(backend, tmp_path):
 
 @pytest.fixture
 def config(database_url, limits):
-    return Config.load().override({"bot": {"database_url": database_url, **limits}})
+    overrides = {"bot": {"database_url": database_url, **limits}, "retraining": {"schedule": None}}
+    return Config.load().override(overrides)
 
 
 @pytest.fixture

@@ -82,7 +82,8 @@ async def test_leaving_a_guild_erases_it_after_the_grace_period(server):
     server.wait(days=2)
     await server.sweep()
     database = server.referee.core.store.database
-    left = {row.guild_id for table in metadata.tables.values() for row in await database.rows(select(table))}
+    tables = [table for table in metadata.tables.values() if "guild_id" in table.c]
+    left = {row.guild_id for table in tables for row in await database.rows(select(table))}
     assert left == {staying.guild.id}
 
 

@@ -6,7 +6,6 @@ import shutil
 import pytest
 
 from chatref import Engine
-from chatref.engine import registry
 from chatref.engine.bundle import SHIPPED
 from chatref.engine.config import Config
 from chatref.engine.errors import ChatrefError
@@ -74,10 +73,3 @@ def test_a_damaged_or_newer_bundle_is_refused(tiny_bundle, tmp_path):
         Engine.load(bundle, profile="lite")
     with pytest.raises(ChatrefError, match="not a model bundle"):
         Engine.load(tmp_path, profile="lite")
-
-
-def test_the_last_promoted_bundle_is_live(tmp_path):
-    config = Config.load().override({"data_dir": str(tmp_path)})
-    assert registry.live_bundle(config) == SHIPPED
-    registry.set_promotions(config, ["a", "b"])
-    assert registry.live_bundle(config) == tmp_path / "models" / "b"

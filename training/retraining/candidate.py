@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from chatref.engine.bundle import SCOUT, STATISTICS
+from chatref.engine.bundle import MANIFEST, SCOUT, STATISTICS, checksum
 from chatref.engine.config import Config
 from chatref.engine.core import Engine
 from chatref.training import corpora, counting, mix
@@ -55,4 +55,10 @@ def build_candidate(
     counting.count([*corpora.load(recipe.statistics, data, "train"), *lessons.train]).save(out / STATISTICS)
     copy_companions(base, out)
     named = recipe.model_copy(update={"name": "retrained"})
-    return finish(named, out, [*calibration_rows(recipe, data), *lessons.calibration], config)
+    engine = finish(named, out, [*calibration_rows(recipe, data), *lessons.calibration], config)
+    # The copied tagger and safeguard too, so that damage to any file keeps the bundle from going live.
+    checksums = {path.name: checksum(path) for path in sorted(out.glob("*.safetensors"))}
+    manifest = engine.bundle.manifest
+    sealed = manifest.model_copy(update={"checksums": checksums | manifest.checksums})
+    (out / MANIFEST).write_text(sealed.model_dump_json(indent=2) + "\n")
+    return engine

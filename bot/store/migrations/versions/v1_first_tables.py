@@ -91,6 +91,13 @@ def upgrade() -> None:
         Index("insults_by_age", "expires_at"),
     )
     op.create_table(
+        "jobs",
+        Column("name", Text, primary_key=True),
+        Column("done_at", moment),
+        Column("holder", Text),
+        Column("held_until", moment),
+    )
+    op.create_table(
         "tallies",
         Column("guild_id", BigInteger, primary_key=True),
         Column("day", Date, primary_key=True),

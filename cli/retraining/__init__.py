@@ -1,0 +1,1 @@
+"""A retraining round, from the bot's labels to a promotion."""
