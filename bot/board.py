@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Hashable
+from collections.abc import Awaitable, Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -80,8 +80,7 @@ class Board:
         backlog = self._backlogs[guild_id]
         try:
             while (backlog.new or backlog.changed) and (guild := self._core.bot.get_guild(guild_id)):
-                if backlog.new:
-                    await self._core.api.reserve(guild_id, "card")
+                await self._core.api.reserve(guild_id, "card")
                 line = backlog.new or backlog.changed
                 numbers = list(islice(line, listing.PAGE_SIZE if len(backlog.new) >= GROUP_FROM else 1))
                 for number in numbers:
@@ -121,19 +120,10 @@ class Board:
         self, guild: discord.Guild, case: Case, alert: str, mentions: discord.AllowedMentions
     ) -> Card:
         channel = await self._channel(guild)
-        embed, view = await self.render(case)
         once = nonce(guild.id, case.number, "card", case.decisions)
-
-        async def send() -> discord.Message:
-            return await channel.send(alert, embed=embed, view=view, allowed_mentions=mentions, nonce=once)
-
-        try:
-            message = await self._core.api.call(guild.id, "card", send)
-        except RefusedError as refusal:
-            if refusal.code not in _BLOCKED_TEXT:
-                raise
-            embed = listing.render("Discord refused to show this case's text", [case])[0]
-            message = await self._core.api.call(guild.id, "card", send)
+        message = await self._deliver(
+            case, partial(channel.send, alert, allowed_mentions=mentions, nonce=once)
+        )
         return Card(channel_id=channel.id, message_id=message.id)
 
     async def _edit(self, guild: discord.Guild, case: Case, place: Card) -> bool:
@@ -144,16 +134,27 @@ class Board:
             or not channel.permissions_for(guild.me).read_messages
         ):
             return False
-        embed, view = await self.render(case)
         message = channel.get_partial_message(place.message_id or 0)
         try:
-            edit = partial(message.edit, embed=embed, view=view, allowed_mentions=NO_PINGS)
-            await self._core.api.call(guild.id, "card", edit)
+            await self._deliver(case, partial(message.edit, allowed_mentions=NO_PINGS))
         except RefusedError as refusal:
             if refusal.code != UNKNOWN_MESSAGE:
                 raise
             return False
         return True
+
+    async def _deliver(
+        self, case: Case, request: Callable[..., Awaitable[discord.Message]]
+    ) -> discord.Message:
+        """If AutoMod blocks what the card quotes, it goes with its buttons and without the words."""
+        embed, view = await self.render(case)
+        try:
+            return await self._core.api.call(case.guild_id, "card", partial(request, embed=embed, view=view))
+        except RefusedError as refusal:
+            if refusal.code not in _BLOCKED_TEXT:
+                raise
+        embed = listing.render("Discord refused to show this case's text", [case])[0]
+        return await self._core.api.call(case.guild_id, "card", partial(request, embed=embed, view=view))
 
     async def _post_group(self, guild: discord.Guild, cases: list[Case]) -> None:
         failure = None

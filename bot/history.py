@@ -1,10 +1,8 @@
 """Each channel's last messages, in memory only: context for cards, and thoughts split over messages."""
 
-from collections import deque
+from collections import OrderedDict, deque
 from dataclasses import dataclass, replace
-from datetime import timedelta
-
-from cachetools import TTLCache
+from datetime import datetime, timedelta
 
 from chatref.bot.case import Remark, Source
 from chatref.bot.limits import Clock
@@ -17,6 +15,8 @@ FRAGMENT_WORDS = 4
 FRAGMENT_LENGTH = 40
 MAX_FRAGMENTS = 6
 FRAGMENT_GAP = timedelta(seconds=15)
+_MAX_CHANNELS = 20_000
+_SILENCE = timedelta(minutes=30)  # After this a channel is forgotten.
 
 
 @dataclass(slots=True)
@@ -45,11 +45,13 @@ class Run:
 
 class History:
     def __init__(self, clock: Clock) -> None:
-        self._channels = TTLCache[int, deque[Line]](20_000, 1_800, lambda: clock().timestamp())
+        self._clock = clock
+        self._channels = OrderedDict[int, deque[Line]]()  # The longest silent first. None is empty.
 
     def add(self, post: Post) -> tuple[Line, Run | None]:
         """Remember a new message, and find the fragments that it may complete."""
-        lines = self._channels.get(post.channel_id) or deque(maxlen=12)
+        self._expire(post.at)
+        lines = self._channels.pop(post.channel_id, None) or deque(maxlen=12)
         line = Line(post)
         run = _run(lines, line) if _is_fragment(post) else None
         lines.append(line)
@@ -62,16 +64,32 @@ class History:
                 line.post = replace(line.post, text=post.text)
 
     def earlier(self, post: Post) -> list[Post]:
-        lines = self._channels.get(post.channel_id, ())
-        return [line.post for line in lines if line.post.message_ids < post.message_ids][-CONTEXT_MESSAGES:]
+        self._expire(post.at)
+        found: list[Post] = []
+        for line in reversed(self._channels.get(post.channel_id, ())):
+            if line.post.message_ids < post.message_ids:
+                found.insert(0, line.post)
+                if len(found) == CONTEXT_MESSAGES:
+                    break
+        return found
 
     def before(self, post: Post) -> tuple[Remark, ...]:
+        self._expire(self._clock())
         return tuple(map(remark, self.earlier(post)))
 
     def forget(self, guild_id: int, author_id: int) -> None:
-        for lines in self._channels.values():
+        for channel_id, lines in list(self._channels.items()):
             for line in [x for x in lines if (x.post.guild_id, x.post.author_id) == (guild_id, author_id)]:
                 lines.remove(line)
+            if not lines:
+                del self._channels[channel_id]
+
+    def _expire(self, now: datetime) -> None:
+        channels = self._channels
+        while channels and (
+            len(channels) > _MAX_CHANNELS or now - next(iter(channels.values()))[-1].post.at > _SILENCE
+        ):
+            channels.popitem(last=False)
 
 
 def remark(post: Post) -> Remark:

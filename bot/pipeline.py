@@ -1,6 +1,7 @@
 """From a post to a verdict: queued fairly, judged in batches off the event loop, then filed."""
 
 import asyncio
+import sys
 from dataclasses import dataclass, replace
 
 from cachetools import LRUCache
@@ -21,7 +22,10 @@ from chatref.engine.verdict import Certainty, Flag, Verdict
 _CERTAINTIES = list(Certainty)
 _OVERFLOW_BATCHES = 8  # `lite` takes this many batches at once, to catch up.
 _FILING_BATCH = 100
-_MAX_UNFILED = 2_000  # Past this, judging waits for the database.
+_MAX_UNFILED = 2_000  # Past this, `lite` waits for the database too.
+# SQLite's thread gives up the interpreter at every row, and by default waits 5 ms to get it back from a
+# busy event loop or engine. That alone would hold a raid to a few hundred rows a second.
+_SWITCH_SECONDS = 0.0005
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +52,7 @@ class _Lane:
 class Pipeline:
     def __init__(self, core: Core, docket: Docket, board: Board) -> None:
         self._core, self._docket, self._board = core, docket, board
+        sys.setswitchinterval(min(sys.getswitchinterval(), _SWITCH_SECONDS))
         self.history = History(core.clock)
         self._seen = LRUCache[tuple[int, str], None](20_000)
         size = core.settings.batch_size
@@ -87,9 +92,10 @@ class Pipeline:
         try:
             while jobs := lane.queue.take(lane.batch_size):
                 await self._batch(jobs, lane.overflow)
+                if self._filing and not lane.overflow:
+                    await self._next_filing()  # Deleting needs the cores more than the transformers do.
                 while len(self._unfiled) > _MAX_UNFILED:
-                    self._filed.clear()
-                    await self._filed.wait()
+                    await self._next_filing()
         finally:
             lane.running = False
 
@@ -146,7 +152,7 @@ class Pipeline:
         self._file_soon(Finding(post, verdict, rules))
 
     def _file_soon(self, finding: Finding) -> None:
-        """Judging does not wait for the database. What piles up meanwhile is filed together."""
+        """What piles up while a transaction is out, from any guild, is filed in the next one."""
         self._unfiled.put(finding.post.guild_id, finding)
         if not self._filing:
             self._filing = True
@@ -159,6 +165,10 @@ class Pipeline:
                 self._filed.set()
         finally:
             self._filing = False
+
+    async def _next_filing(self) -> None:
+        self._filed.clear()
+        await self._filed.wait()
 
     async def _file(self, findings: list[Finding]) -> None:
         try:

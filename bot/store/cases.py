@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from chatref.bot.case import Case, Origin, Status
 from chatref.bot.store.amendments import Amendments, Change
 from chatref.bot.store.database import Database
-from chatref.bot.store.rows import columns, key_columns, quote_rows, rewrite
+from chatref.bot.store.rows import RECORD, insert, key_columns, quote_rows, rewrite
 from chatref.bot.store.schema import cases, guilds, insults, quotes
 from chatref.engine.errors import ChatrefError
 from chatref.engine.labels import MILD, SEVERE, Label
@@ -87,7 +87,7 @@ class Ledger:
                 .returning(guilds.c.last_case)
             )
             case.number = counted.scalar_one()
-            await self.connection.execute(cases.insert(), key_columns(case) | columns(case))
+            await insert(self.connection, [case])
         if quotes_changed:
             await self._index(case)
 
@@ -98,7 +98,7 @@ class Ledger:
             await self.connection.execute(quotes.insert(), rows)
 
     async def _load(self, query: Select[Any]) -> list[Case]:
-        return [Case.model_validate(record) for record in await self.connection.scalars(query)]
+        return [Case.model_validate_json(record) for record in await self.connection.scalars(query)]
 
 
 class CaseStore:
@@ -169,11 +169,11 @@ class CaseStore:
         return [(row.guild_id, row.number) for row in rows]
 
     async def _load(self, query: Select[Any]) -> list[Case]:
-        return [Case.model_validate(row.record) for row in await self._database.rows(query)]
+        return [Case.model_validate_json(row.record) for row in await self._database.rows(query)]
 
 
 def _all(guild_id: int) -> Select[Any]:
-    return select(cases.c.record).where(cases.c.guild_id == guild_id)
+    return select(RECORD).where(cases.c.guild_id == guild_id)
 
 
 def _one(guild_id: int, number: int) -> Select[Any]:
@@ -181,7 +181,7 @@ def _one(guild_id: int, number: int) -> Select[Any]:
 
 
 def _of(author_id: int, guild_id: int | None) -> Select[Any]:
-    query = select(cases.c.record).where(cases.c.author_id == author_id)
+    query = select(RECORD).where(cases.c.author_id == author_id)
     if guild_id is None:
         return query.order_by(cases.c.created_at.desc())
     return query.where(cases.c.guild_id == guild_id).order_by(cases.c.number.desc())

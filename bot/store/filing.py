@@ -101,8 +101,8 @@ async def _read_ahead(
 
 async def _write(connection: AsyncConnection, ledgers: Sequence[Draft]) -> None:
     saved = [(case, case.number > ledger.last_stored) for ledger in ledgers for case in ledger.saved.values()]
-    if fresh := [rows.key_columns(case) | rows.columns(case) for case, new in saved if new]:
-        await connection.execute(cases.insert(), fresh)
+    if fresh := [case for case, new in saved if new]:
+        await rows.insert(connection, fresh)
         await connection.execute(
             update(guilds).where(guilds.c.guild_id == bindparam("guild")),
             [{"guild": d.guild_id, "last_case": d.last_case} for d in ledgers if d.last_case > d.last_stored],

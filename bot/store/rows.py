@@ -5,7 +5,7 @@ from functools import cache
 from itertools import cycle
 from typing import Any
 
-from sqlalchemy import Select, and_, bindparam, or_, select, update
+from sqlalchemy import JSON, Dialect, Select, Text, TypeDecorator, and_, bindparam, cast, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from chatref.bot.case import Case
@@ -16,13 +16,32 @@ Key = tuple[int, int]  # A guild, and a case's number there.
 
 _COPIED = ("author_id", "origin", "status", "predicted", "label", "strike", "urgency", "settled", "erased")
 _LOOKUP_SIZES = (1, 4, 16, 64)  # Lists of keys are padded, so that few statements are ever compiled.
-_UPDATE = update(cases).where(cases.c.guild_id == bindparam("guild"), cases.c.number == bindparam("case"))
 
 
-def columns(case: Case) -> dict[str, Any]:
+class _Encoded(TypeDecorator[str]):
+    """JSON that is text already. pydantic writes and reads it faster than it does dictionaries."""
+
+    impl = JSON
+    cache_ok = True
+
+    def bind_processor(self, dialect: Dialect) -> None:
+        return None
+
+
+RECORD = cast(cases.c.record, Text).label("record")
+_RECORD_VALUE = bindparam("encoded", type_=_Encoded())
+_INSERT = cases.insert().values(record=_RECORD_VALUE)
+_UPDATE = (
+    update(cases)
+    .where(cases.c.guild_id == bindparam("guild"), cases.c.number == bindparam("case"))
+    .values(record=_RECORD_VALUE)
+)
+
+
+def _columns(case: Case) -> dict[str, Any]:
     return {name: getattr(case, name) for name in (*_COPIED, "occurred_at", "created_at")} | {
         "appeal": (case.appeal.outcome or "waiting") if case.appeal else None,
-        "record": case.model_dump(mode="json"),
+        "encoded": case.model_dump_json(),
     }
 
 
@@ -48,7 +67,7 @@ async def load(connection: AsyncConnection, keys: Collection[Key]) -> dict[Key, 
         values = {}
         for at, (guild_id, number) in zip(range(size), cycle(wanted)):
             values |= {f"guild{at}": guild_id, f"case{at}": number}
-        for case in map(Case.model_validate, await connection.scalars(_lookup(size), values)):
+        for case in map(Case.model_validate_json, await connection.scalars(_lookup(size), values)):
             found[case.guild_id, case.number] = case
     return found
 
@@ -60,11 +79,16 @@ def _lookup(size: int) -> Select[Any]:
         and_(cases.c.guild_id == bindparam(f"guild{at}"), cases.c.number == bindparam(f"case{at}"))
         for at in range(size)
     )
-    return select(cases.c.record).where(or_(*pairs))
+    return select(RECORD).where(or_(*pairs))
+
+
+async def insert(connection: AsyncConnection, fresh: Iterable[Case]) -> None:
+    if rows := [key_columns(case) | _columns(case) for case in fresh]:
+        await connection.execute(_INSERT, rows)
 
 
 async def rewrite(connection: AsyncConnection, changed: Iterable[Case]) -> None:
-    if rows := [{"guild": case.guild_id, "case": case.number} | columns(case) for case in changed]:
+    if rows := [{"guild": case.guild_id, "case": case.number} | _columns(case) for case in changed]:
         await connection.execute(_UPDATE, rows)
 
 
