@@ -106,7 +106,9 @@ def queries(store: Store, size: int, serial: "count[int]") -> dict[str, Callable
 
     async def file(messages: int) -> None:
         posts = [post(author(), next(serial), 1 + at % GUILDS) for at in range(messages)]
-        async with drafts(store.database, posts, NOW - timedelta(hours=1)) as ledgers:
+        async with drafts(
+            store.database, posts, NOW - timedelta(hours=1), NOW - timedelta(days=30)
+        ) as ledgers:
             for one in posts:
                 await ledgers[one.guild_id].save(new_case(one), settled=True)
 

@@ -55,8 +55,11 @@ class Docket:
         """Store what the verdicts lead to, and only then act, so that deletions can go in bulk."""
         filed: list[Case | None] = []
         posts = [finding.post for finding in findings]
-        span = max(_WELFARE_SPAN, timedelta(seconds=self._core.settings.incident_seconds))
-        async with drafts(self._core.store.database, posts, min(post.at for post in posts) - span) as ledgers:
+        since = min(post.at for post in posts) - max(
+            _WELFARE_SPAN, timedelta(seconds=self._core.settings.incident_seconds)
+        )
+        strikes_since = self._core.clock() - timedelta(days=max(f.rules.ladder.strike_days for f in findings))
+        async with drafts(self._core.store.database, posts, since, strikes_since) as ledgers:
             for post, verdict, rules in findings:
                 ledger = ledgers[post.guild_id]
                 # A thread has the id of the message that it was started from, which may be someone else's.

@@ -51,7 +51,7 @@ class Enforcer:
         }
 
     def start(self, case: Case) -> None:
-        self._core.tasks.spawn(self.finish(case))
+        self._core.tasks.spawn(self.finish(case if case.decided_by else _outline(case)))
 
     async def finish(self, case: Case) -> Case:
         """Returns the case as it then stands. Its card follows in the background."""
@@ -77,6 +77,7 @@ class Enforcer:
             if stage.places.locked():
                 self._board.show(case)
             stage.waiting.add(key)
+            case = _outline(case)
             try:
                 await stage.places.acquire()
             finally:
@@ -170,6 +171,12 @@ class Enforcer:
             )
             action.message_id = message.id
         action.gist = gist
+
+
+def _outline(case: Case) -> Case:
+    """Thousands may wait in a raid, so they do so without their traces. Each is read afresh in its turn."""
+    exhibits = [exhibit.model_copy(update={"verdict": None}) for exhibit in case.exhibits]
+    return case.model_copy(update={"exhibits": exhibits, "context": []})
 
 
 async def _attempt(action: Action, work: Awaitable[object]) -> bool:

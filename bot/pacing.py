@@ -20,7 +20,7 @@ class Lane(Enum):
 
 # Each lane's share of the turns while all are busy. What one leaves, the others get.
 _WEIGHTS = {Lane.ASKED: 40, Lane.DELETE: 12, Lane.PUNISH: 3, Lane.CARD: 3, Lane.NOTICE: 1}
-_OVERDUE_SECONDS = 1.5  # Once deletions wait this long, they get the weight below.
+_OVERDUE_SECONDS = 1  # Once deletions wait this long, they get the weight below.
 _OVERDUE_WEIGHT = 60
 
 

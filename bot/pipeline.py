@@ -1,7 +1,6 @@
 """From a post to a verdict: queued fairly, judged in batches off the event loop, then filed."""
 
 import asyncio
-import sys
 from dataclasses import dataclass, replace
 
 from cachetools import LRUCache
@@ -17,15 +16,13 @@ from chatref.bot.posts import Post
 from chatref.bot.queues import FairQueue
 from chatref.bot.store.statistics import DEGRADED, SKIPPED
 from chatref.bot.tasks import log_failure
+from chatref.bot.tuning import tune_interpreter
 from chatref.engine.verdict import Certainty, Flag, Verdict
 
 _CERTAINTIES = list(Certainty)
 _OVERFLOW_BATCHES = 8  # `lite` takes this many batches at once, to catch up.
 _FILING_BATCH = 100
 _MAX_UNFILED = 2_000  # Past this, `lite` waits for the database too.
-# SQLite's thread gives up the interpreter at every row, and by default waits 5 ms to get it back from a
-# busy event loop or engine. That alone would hold a raid to a few hundred rows a second.
-_SWITCH_SECONDS = 0.0005
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +49,7 @@ class _Lane:
 class Pipeline:
     def __init__(self, core: Core, docket: Docket, board: Board) -> None:
         self._core, self._docket, self._board = core, docket, board
-        sys.setswitchinterval(min(sys.getswitchinterval(), _SWITCH_SECONDS))
+        tune_interpreter()
         self.history = History(core.clock)
         self._seen = LRUCache[tuple[int, str], None](20_000)
         size = core.settings.batch_size

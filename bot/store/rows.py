@@ -5,10 +5,11 @@ from functools import cache
 from itertools import cycle
 from typing import Any
 
-from sqlalchemy import JSON, Dialect, Select, Text, TypeDecorator, and_, bindparam, cast, or_, select, update
+from sqlalchemy import Select, Text, and_, bindparam, cast, or_, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from chatref.bot.case import Case
+from chatref.bot.store.bulk import put
 from chatref.bot.store.database import Database
 from chatref.bot.store.schema import cases, guilds
 
@@ -16,32 +17,14 @@ Key = tuple[int, int]  # A guild, and a case's number there.
 
 _COPIED = ("author_id", "origin", "status", "predicted", "label", "strike", "urgency", "settled", "erased")
 _LOOKUP_SIZES = (1, 4, 16, 64)  # Lists of keys are padded, so that few statements are ever compiled.
-
-
-class _Encoded(TypeDecorator[str]):
-    """JSON that is text already. pydantic writes and reads it faster than it does dictionaries."""
-
-    impl = JSON
-    cache_ok = True
-
-    def bind_processor(self, dialect: Dialect) -> None:
-        return None
-
-
+# pydantic reads and writes JSON text faster than it does dictionaries.
 RECORD = cast(cases.c.record, Text).label("record")
-_RECORD_VALUE = bindparam("encoded", type_=_Encoded())
-_INSERT = cases.insert().values(record=_RECORD_VALUE)
-_UPDATE = (
-    update(cases)
-    .where(cases.c.guild_id == bindparam("guild"), cases.c.number == bindparam("case"))
-    .values(record=_RECORD_VALUE)
-)
 
 
 def _columns(case: Case) -> dict[str, Any]:
     return {name: getattr(case, name) for name in (*_COPIED, "occurred_at", "created_at")} | {
         "appeal": (case.appeal.outcome or "waiting") if case.appeal else None,
-        "encoded": case.model_dump_json(),
+        "record": case.model_dump_json(),
     }
 
 
@@ -64,7 +47,7 @@ async def load(connection: AsyncConnection, keys: Collection[Key]) -> dict[Key, 
     for start in range(0, len(ordered), _LOOKUP_SIZES[-1]):
         wanted = ordered[start : start + _LOOKUP_SIZES[-1]]
         size = next(size for size in _LOOKUP_SIZES if size >= len(wanted))
-        values = {}
+        values: dict[str, int] = {}
         for at, (guild_id, number) in zip(range(size), cycle(wanted)):
             values |= {f"guild{at}": guild_id, f"case{at}": number}
         for case in map(Case.model_validate_json, await connection.scalars(_lookup(size), values)):
@@ -83,13 +66,12 @@ def _lookup(size: int) -> Select[Any]:
 
 
 async def insert(connection: AsyncConnection, fresh: Iterable[Case]) -> None:
-    if rows := [key_columns(case) | _columns(case) for case in fresh]:
-        await connection.execute(_INSERT, rows)
+    await put(connection, cases, [key_columns(case) | _columns(case) for case in fresh])
 
 
 async def rewrite(connection: AsyncConnection, changed: Iterable[Case]) -> None:
-    if rows := [{"guild": case.guild_id, "case": case.number} | _columns(case) for case in changed]:
-        await connection.execute(_UPDATE, rows)
+    """For cases that this transaction has read."""
+    await put(connection, cases, [key_columns(case) | _columns(case) for case in changed], "replace")
 
 
 async def lock(database: Database, connection: AsyncConnection, guild_ids: Collection[int]) -> dict[int, int]:

@@ -1,6 +1,8 @@
 """What happens while work piles up: shared transactions, and what may not wait behind what."""
 
 import asyncio
+import gc
+import sys
 from datetime import timedelta
 
 import discord
@@ -11,32 +13,41 @@ from chatref.bot.case import Kind, Source, State
 from chatref.bot.history import History
 from chatref.bot.posts import Post
 from chatref.bot.review import Press
+from chatref.bot.tuning import tune_interpreter
 from chatref.engine.errors import ChatrefError
 from chatref.engine.labels import Label
 from tests.bot.harness import HATE, THREAT, UNSURE, Server
+from tests.support.databases import on_both
 
 
 @pytest.fixture
 def statements(server):
     seen = []
+
+    def note(connection, cursor, statement, parameters, context, many):
+        """SQLite runs an `executemany` row by row."""
+        seen.extend([statement] * (len(parameters) if many and connection.dialect.name == "sqlite" else 1))
+
     engine = server.referee.core.store.database.engine.sync_engine
-    event.listen(engine, "before_cursor_execute", lambda _, __, statement, *rest: seen.append(statement))
+    event.listen(engine, "before_cursor_execute", note)
     return seen
 
 
+@on_both
 async def test_a_batch_from_several_guilds_is_filed_in_one_go(server, statements):
     places = [server, await Server(server.env, "Second").enforce()]
     for place, member in [(place, place.join(f"raider{number}")) for place in places for number in range(6)]:
         for text in (HATE, THREAT):
             server.env.backend.create_message(place.chat.id, member.id, f"{text}, as you well know")
     await server.env.settle(idle=0.002)
-    assert sum(statement.startswith("INSERT INTO cases") for statement in statements) == 1
+    assert sum(statement.startswith("INSERT INTO quotes") for statement in statements) == 1
     for place in places:
         cases = await server.referee.core.store.cases.many(place.guild.id, range(1, 20))
         found = [(case.number, len(case.exhibits), case.strike, case.settled) for case in cases]
         assert (found, place.visible()) == ([(number, 2, True, True) for number in range(1, 7)], [])
 
 
+@on_both
 async def test_changes_share_a_transaction_and_a_bad_one_fails_alone(server, statements):
     await server.say(UNSURE)
     cases = server.referee.core.store.cases
@@ -46,7 +57,7 @@ async def test_changes_share_a_transaction_and_a_bad_one_fails_alone(server, sta
 
     statements.clear()
     copies = await asyncio.gather(*map(report, range(30)))
-    assert sum(statement.startswith("UPDATE cases") for statement in statements) == 2
+    assert sum(statement.startswith("INSERT INTO cases") for statement in statements) == 2
     assert len(set(map(id, copies))) == 30
 
     broken = cases.amend(server.guild.id, 1, lambda case: case.reporters.append(1 // 0))
@@ -87,6 +98,19 @@ async def test_nothing_waits_behind_a_backlog_of_dms(server, monkeypatch):
     assert (await moderating).find(Kind.LIFT, State.DONE)
     assert [len(server.dms(raider)) for raider in raiders] == [1] * 8
     assert await cases.unsettled() == []
+
+
+@pytest.mark.parametrize(("before", "after"), [(700, 10_000), (50_000, 50_000), (0, 0)])
+def test_the_interpreter_is_tuned_unless_the_host_has_gone_further(before, after):
+    thresholds, interval = gc.get_threshold(), sys.getswitchinterval()
+    try:
+        gc.set_threshold(before)
+        sys.setswitchinterval(0.005)
+        tune_interpreter()
+        assert (gc.get_threshold()[0], sys.getswitchinterval() < 0.001) == (after, True)
+    finally:
+        gc.set_threshold(*thresholds)
+        sys.setswitchinterval(interval)
 
 
 def test_a_silent_channel_is_forgotten():
