@@ -40,7 +40,6 @@ class Enforcer:
         self._notices = Limiter(core.settings.notices_per_minute, 60, core.clock)
         self._members = WeakValueDictionary[tuple[int, int], asyncio.Lock]()
         self._stages = (_Stage(notices=False), _Stage(notices=True))
-        core.api.pace(core.bot)
         self._steps = {
             Kind.LIFT: self._punishments.lift,
             Kind.UNBAN: self._punishments.unban,

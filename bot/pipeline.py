@@ -16,7 +16,6 @@ from chatref.bot.posts import Post
 from chatref.bot.queues import FairQueue
 from chatref.bot.store.statistics import DEGRADED, SKIPPED
 from chatref.bot.tasks import log_failure
-from chatref.bot.tuning import tune_interpreter
 from chatref.engine.verdict import Certainty, Flag, Verdict
 
 _CERTAINTIES = list(Certainty)
@@ -49,7 +48,6 @@ class _Lane:
 class Pipeline:
     def __init__(self, core: Core, docket: Docket, board: Board) -> None:
         self._core, self._docket, self._board = core, docket, board
-        tune_interpreter()
         self.history = History(core.clock)
         self._seen = LRUCache[tuple[int, str], None](20_000)
         size = core.settings.batch_size

@@ -23,6 +23,7 @@ from chatref.bot.store import Store
 from chatref.bot.store.database import Database, database_url
 from chatref.bot.sweeps import Sweeps
 from chatref.bot.tasks import Tasks
+from chatref.bot.tuning import tune_interpreter
 from chatref.engine.config import Config
 from chatref.engine.errors import ChatrefError
 from chatref.engine.lexicons import Lexicons
@@ -77,6 +78,9 @@ class Referee:
         database = await Database.open(url)
         store = Store(database, metrics.statistics(database, clock) if metrics else None)
         guilds = Guilds(store, ladder, lexicons, clock)
+        api = Api(clock)
+        api.pace(bot)
+        tune_interpreter()
         referee = cls(
             Core(
                 bot,
@@ -88,7 +92,7 @@ class Referee:
                 lexicons,
                 judges,
                 second_opinion,
-                Api(clock),
+                api,
                 Tasks(),
             ),
             metrics,

@@ -26,7 +26,7 @@ class Sweeps:
                 await leases.run_once(self._core.store.jobs, self._core.clock, "erasure", hour, self._retire)
                 if self._our_shards() is not None:  # Another process may have erased expired precedents.
                     for guild in self._core.bot.guilds:
-                        self._core.guilds.drop(guild.id)
+                        await self._core.guilds.reload(guild.id)
 
     async def _catch_up(self) -> None:
         """Every process runs this for its own guilds: it finishes what a crash or another process left."""

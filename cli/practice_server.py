@@ -25,7 +25,8 @@ async def practice_server(config: Config, judges: Judges) -> AsyncIterator["Prac
     """Its database is temporary, whatever the configuration says."""
     with TemporaryDirectory(prefix="chatref-practice-") as folder:
         url = f"sqlite:///{Path(folder, 'practice.db')}"
-        host = Host(config.override({"bot": {"database_url": url}}), judges)
+        alone = {"bot": {"database_url": url}, "retraining": {"schedule": None}, "monitoring": {"port": None}}
+        host = Host(config.override(alone), judges)
         env = simcord.Env(host, shard_count=1, settle_timeout=_SETTLE_SECONDS)
         await env.start()
         try:
@@ -114,10 +115,10 @@ class PracticeServer:
                     if not (answer := words[len(label) :].strip()):
                         raise ChatrefError(f"Add your answer: /press {label} <a class, reason or statement>")
                     field = result.modal["components"][0]["component"]["custom_id"]
-                    result = await actor.submit_modal(
+                    submitted: simcord.InteractionResult = await actor.submit_modal(
                         result, {field: [answer] if field == "label" else answer}
                     )
-                    return result
+                    return submitted
         raise ChatrefError("No card or notice has that button. Try /press Undo.")
 
     def _option(self, parameter: app_commands.Parameter, value: str) -> object:

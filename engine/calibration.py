@@ -30,7 +30,7 @@ class Pool(Strict):
     """A weighted sum of log-probabilities. The weights also undo focal loss's under-confidence."""
 
     weights: tuple[float, ...]
-    bias: tuple[float, ...] = Field((0.0,) * OUTPUTS, min_length=OUTPUTS, max_length=OUTPUTS)
+    bias: tuple[float, ...] = Field(default=(0.0,) * OUTPUTS, min_length=OUTPUTS, max_length=OUTPUTS)
 
     def __call__(self, logits: Sequence[NDArray[np.floating]]) -> Probabilities:
         pooled = np.array(self.bias) + sum(w * row for w, row in zip(self.weights, logits, strict=True))

@@ -121,7 +121,8 @@ class Reading:
 
     def rewritten(self, changes: Mapping[Span, str]) -> str:
         """The cleaned text with these extents replaced."""
-        pieces, position = [], 0
+        pieces: list[str] = []
+        position = 0
         for (start, end), new in sorted(changes.items()):
             if start >= position:
                 pieces += self.cleaned.text[position:start], new

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 SURE_PRECISION = 0.9
 _LEAST_EVIDENCE = 10  # Rows above a threshold, without which its precision says nothing.
-_GRID = [*np.arange(0.3, 0.95, 0.01).round(2).tolist(), *np.arange(0.95, 0.9999, 0.002).round(3).tolist()]
+_GRID = [*np.arange(0.2, 0.95, 0.01).round(2).tolist(), *np.arange(0.95, 0.9999, 0.002).round(3).tolist()]
 _EXITS = (0.002, 0.003, 0.005, 0.0075, 0.01, 0.015, 0.02, 0.03, 0.04, 0.06, 0.08)
 _CATCHES_LOST = 0.002  # What each early exit may cost, as a share of the correct severe catches.
 # Of each kind of row that is not severe, the shares that may be sent to review and punished. They are

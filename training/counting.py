@@ -13,7 +13,7 @@ from chatref.engine.words import words_of
 from chatref.training.rows import Row
 
 _LEAST_KEPT = 2  # What was seen once can fire no rule, and could point to the one who wrote it.
-_LEAST_MINED = 3
+_LEAST_MINED = 5
 _SPELLINGS = (
     ("East Slavic", re.compile(r"[\u0400-\u052f]")),
     ("West Slavic", re.compile(r"[ąęłśżźćńěřůčšž]|sz|rz|cz")),

@@ -47,7 +47,7 @@ class Int8Linear(nn.Module):
         self.backwards = _Matrix(layer.original.T)
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
-        product: torch.Tensor = _Product.apply(x, self)
+        product: torch.Tensor = _Product.apply(x, self)  # type: ignore[no-untyped-call]
         return product
 
 

@@ -27,6 +27,12 @@ class UpkeepCog(RefereeCog, name="Chatref upkeep"):
             self._tick.start()
             for guild in self.core.bot.guilds:
                 self._check_permissions(guild)
+            self.core.tasks.spawn(self._load_settings())
+
+    async def _load_settings(self) -> None:
+        """Ahead of need: loading them in the middle of a raid would hold up every guild's messages."""
+        for guild in self.core.bot.guilds:
+            await self.core.guilds.rules(guild.id)
 
     @tasks.loop(minutes=1)
     async def _tick(self) -> None:

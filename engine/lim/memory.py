@@ -4,6 +4,8 @@ from chatref.engine.labels import LABELS
 from chatref.engine.ruling import Finding, Ruling
 from chatref.engine.statistics import memory_key
 
+_DOUBT = 0.55
+
 
 def paper(ruling: Ruling) -> Finding | None:
     settings = ruling.knowledge.settings
@@ -18,6 +20,10 @@ def paper(ruling: Ruling) -> Finding | None:
 
 
 def check(ruling: Ruling) -> Finding | None:
-    """The corpus's labels are noisy, so memory never clears what the models would punish."""
+    """The corpus's labels are noisy, so a thin memory settles only what the models leave in doubt."""
     finding = paper(ruling)
-    return None if finding and ruling.punishable and finding.label is not ruling.label else finding
+    if finding is None or finding.label is ruling.label:
+        return finding
+    doubtful = ruling.label.severe or ruling.share(ruling.label) < _DOUBT
+    well_known = int(finding.statistic["seen"]) >= ruling.knowledge.settings.unigram_min_support
+    return finding if (doubtful or well_known) and not ruling.punishable else None

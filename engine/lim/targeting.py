@@ -13,6 +13,7 @@ GAME_TERMS = (Role.GUILD_TERM, Role.ENTITY, Role.AMBIGUOUS_ENTITY, Role.PLAYER)
 # What a game entity is replaced with before the models are asked again: plainly nobody real.
 _STAND_IN = "dragon"
 _PEOPLE = (Role.IDENTITY, Role.SLURS, Role.AMBIGUOUS_SLURS, Role.REAL_LIFE, Role.SECOND_PERSON, Role.PLAYER)
+_DENIALS = ("not", "isnt", "arent", "aint", "не", "nicht", "kein")
 _MISSPELT_YOU = re.compile(r"[yu][a-z]{1,7}")
 _TABLE_3 = (
     ("other_directed", (Role.SECOND_PERSON,), Label.INSULT),
@@ -97,7 +98,7 @@ def _excused_insult(reading: Reading) -> Finding | None:
     insults = reading.hits(Role.INSULTS) + reading.tagged("T", Role.INSULTS)
     if not insults:
         return None
-    if all(reading.negated(hit) for hit in insults) and not reading.has(Role.PROFANITY):
+    if all(_denied(reading, hit) for hit in insults) and not reading.has(Role.PROFANITY):
         return Finding("negated", reading.extent(insults[0]), label=Label.NON_TOXIC)
     subjects = [list(reading.before(hit))[-1:] for hit in insults]
     own = all(at and reading.tokens[at[0]] in ("i", "im", "я", "ich") for at in subjects)
@@ -105,6 +106,13 @@ def _excused_insult(reading: Reading) -> Finding | None:
         extent = (reading.words[subjects[0][0]].start, reading.extent(insults[0])[1])
         return Finding("self_directed", extent, label=Label.NON_TOXIC)
     return None
+
+
+def _denied(reading: Reading, insult: Hit) -> bool:
+    """ "You are not useless" denies it. "Don't be useless" and "stop being useless" do not."""
+    lead = list(reading.before(insult))
+    someone = reading.has(Role.FIRST_PERSON, Role.SECOND_PERSON, Role.THIRD_PERSON)
+    return someone and bool(lead) and reading.tokens[lead[-1]] in _DENIALS
 
 
 def _second_person(reading: Reading) -> Finding | None:

@@ -38,7 +38,7 @@ class Network(nn.Module):
                 if ".lora_A." in name:
                     up = weights[name.replace(".lora_A.", ".lora_B.")]
                     target = parameters[name.split(".lora_A.")[0] + ".weight"]
-                    target += lora_scale * up.float() @ tensor.float()
+                    target.add_(up.float() @ tensor.float(), alpha=lora_scale)
                 elif ".lora_B." not in name:
                     parameters[name].copy_(tensor)
 

@@ -91,7 +91,7 @@ class QuantisedLinear(nn.Module):
         x = (x - self.centre) * self.smoothing
         low = x.amin(-1, keepdim=True)
         step = (x.amax(-1, keepdim=True) - low) / 255 + 1e-12
-        product: torch.Tensor = _IntegerProduct.apply((x - low) / step, self.weight, self.scales)
+        product: torch.Tensor = _IntegerProduct.apply((x - low) / step, self.weight, self.scales)  # type: ignore[no-untyped-call]
         return product * step + (low * self.column_sums + self.offset)
 
 

@@ -27,14 +27,17 @@ def _someone_at(reading: Reading, at: int) -> bool:
 
 def check(whole: Reading, ruling: Ruling) -> Finding | None:
     """`ruling` is on what was left after blanking; `whole` still holds the phrases."""
-    hits = [hit for hit in whole.hits(Role.SELF_HARM) if not whole.negated(hit)]
-    by_model = ruling.score.distress >= ruling.knowledge.thresholds.self_harm
-    if not by_model and (not hits or about_play(whole)):
+    if ruling.score.distress < 0.1 and not whole.has(Role.SELF_HARM):
         return None
+    hits = [hit for hit in whole.hits(Role.SELF_HARM) if not whole.negated(hit)]
     # What is left of such a message often sounds dark. With nobody else in it, it harms nobody else.
     alone = not ruling.reading.has(
         Role.SECOND_PERSON, Role.THIRD_PERSON, Role.IDENTITY, Role.SLURS, Role.GOADING
     )
+    # The models confuse distress with threats, so a "threat" to nobody needs less evidence of it.
+    needed = ruling.knowledge.thresholds.self_harm * (0.4 if alone and ruling.label is Label.THREAT else 1)
+    if ruling.score.distress < needed and (not hits or about_play(whole)):
+        return None
     harmless = alone and not ruling.reading.has(Role.VIOLENCE) and not ruling.punishable
     return Finding(
         "phrase" if hits else "model",

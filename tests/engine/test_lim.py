@@ -16,7 +16,7 @@ def outcome(verdict):
     [([1, 4, 0, 0, 0, 0], "insult"), ([0, 1, 0, 0, 0, 0], "offensive"), ([2, 2, 1, 0, 0, 0], "offensive")],
 )
 def test_memory_needs_repeats_and_a_majority(counts, label):
-    engine = engine_with({"": {"offensive": 0.6}}, statistics={"memory": {memory_key("lemming"): counts}})
+    engine = engine_with({"": {"offensive": 0.52}}, statistics={"memory": {memory_key("lemming"): counts}})
     assert engine.classify("Lemming!!").label == label
 
 
@@ -64,6 +64,7 @@ def test_missed_profanity_is_found_by_language(text, label, language):
     [
         ("i am such a moron", "non_toxic"),
         ("he is not useless", "non_toxic"),
+        ("you, don't be stupid", "insult"),
         ("i think you are a moron", "insult"),
         ("i am a moron and you are a loser", "insult"),
     ],

@@ -91,4 +91,4 @@ def _gametox(found: Outcomes, data: Path) -> Iterator[Line]:
 
 
 def _punished_as(found: Outcomes, label: Label) -> Mask:
-    return (found.punished & (found.predicted == LABELS.index(label)))[found.severe]
+    return np.asarray(found.punished & (found.predicted == LABELS.index(label)))[found.severe]
