@@ -1,7 +1,7 @@
 """What turns the models' raw outputs into probabilities, and probabilities into certainty."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,8 @@ Probabilities = NDArray[np.float64]
 # Whose outputs are pooled: the scout's; with the first member's, for English or for other text; or all three.
 Route = Literal["scout", "first", "foreign", "both"]
 
+PerOutput = Annotated[tuple[float, ...], Field(min_length=OUTPUTS, max_length=OUTPUTS)]
+
 _SENSITIVITY = {"low": 1.4, "normal": 1.0, "high": 0.6}
 NEVER = 2.0  # A threshold that no probability reaches.
 
@@ -26,25 +28,36 @@ def log_softmax(logits: NDArray[np.floating]) -> Probabilities:
     return result
 
 
+def brevity(text: str) -> float:
+    """From 1 for one word, towards 0 for a long sentence."""
+    return float(0.85 ** text.count(" "))
+
+
 class Pool(Strict):
     """A weighted sum of log-probabilities. The weights also undo focal loss's under-confidence."""
 
     weights: tuple[float, ...]
-    bias: tuple[float, ...] = Field(default=(0.0,) * OUTPUTS, min_length=OUTPUTS, max_length=OUTPUTS)
+    bias: PerOutput = (0.0,) * OUTPUTS
+    brief_bias: PerOutput = (
+        0.0,
+    ) * OUTPUTS  # Two-word callouts and whole sentences have different base rates.
 
-    def __call__(self, logits: Sequence[NDArray[np.floating]]) -> Probabilities:
-        pooled = np.array(self.bias) + sum(w * row for w, row in zip(self.weights, logits, strict=True))
+    def __call__(
+        self, logits: Sequence[NDArray[np.floating]], brief: float | NDArray[np.float64]
+    ) -> Probabilities:
+        pooled = np.multiply.outer(brief, self.brief_bias) + self.bias
+        pooled += sum(weight * row for weight, row in zip(self.weights, logits, strict=True))
         return np.exp(log_softmax(pooled))
 
 
 class Thresholds(Strict):
     review: float = 0.5  # On the summed probability of the severe classes.
-    delete: float = NEVER  # On the same sum.
+    delete: dict[Label, float] = {}  # noqa: RUF012  On the same sum, by the likeliest severe class.
     sure: dict[Label, float] = {}  # noqa: RUF012  On one class's probability; absent if it never shows 90%.
     self_harm: float = 0.6
 
     def review_at(self, sensitivity: Sensitivity) -> float:
-        return min(self.review * _SENSITIVITY[sensitivity], self.delete, 0.95)
+        return min(self.review * _SENSITIVITY[sensitivity], *self.delete.values(), 0.95)
 
 
 class Calibration(Strict):

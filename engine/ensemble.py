@@ -10,7 +10,7 @@ import numpy as np
 from cachetools import LRUCache
 
 from chatref.engine.bundle import MemberSpec
-from chatref.engine.calibration import Calibration, Route
+from chatref.engine.calibration import Calibration, Route, brevity
 from chatref.engine.labels import LABELS, MILD, OUTPUTS, SELF_HARM, Label
 from chatref.engine.scout import FOREIGN, Floats, Scout
 from chatref.engine.verdict import Span
@@ -113,7 +113,8 @@ class Ensemble:
 
     def _scout(self, pieces: Sequence[tuple[Span, str]]) -> list[Score]:
         logits = self.scout.logits([words_of(text) for _, text in pieces])
-        pooled = self.calibration.pools["scout"]([logits[:, :OUTPUTS]]).tolist()
+        brief = np.array([brevity(text) for _, text in pieces])
+        pooled = self.calibration.pools["scout"]([logits[:, :OUTPUTS]], brief).tolist()
         return [
             Score(span, text, bool(row[FOREIGN] > 0), "scout", shares if text else _EMPTY, [row[:OUTPUTS]])
             for (span, text), row, shares in zip(pieces, logits, pooled, strict=True)
@@ -130,7 +131,7 @@ class Ensemble:
                 score.route = "both"
             else:
                 continue  # An English-only member's vote on another language is shown, and never counted.
-            score.outputs = self.calibration.pools[score.route](score.logits).tolist()
+            score.outputs = self.calibration.pools[score.route](score.logits, brevity(score.text)).tolist()
 
     def _both_read(self, score: Score) -> bool:
         return not score.foreign or self.members[1].spec.multilingual

@@ -38,6 +38,7 @@ class Role(StrEnum):
     REAL_LIFE = auto()
     REPORTING = auto()
     POLITICAL_NAMES = auto()
+    SLOGANS = auto()
     ADVOCACY = auto()
     ENTITY = auto()  # A game-specific entity (GSE).
     AMBIGUOUS_ENTITY = auto()  # One whose name is also a person's, an animal's or a nation's.

@@ -15,7 +15,15 @@ from chatref.engine.safeguards import guild, self_harm
 from chatref.engine.verdict import Certainty, Flag, Profile, Span, Step, Verdict
 
 # The scout never clears a message with one of these on its own.
-_WARY = (Role.SLURS, Role.AMBIGUOUS_SLURS, Role.IDENTITY, Role.GOADING, Role.DEATH_WISH, Role.POLITICAL_NAMES)
+_WARY = (
+    Role.SLURS,
+    Role.AMBIGUOUS_SLURS,
+    Role.IDENTITY,
+    Role.GOADING,
+    Role.DEATH_WISH,
+    Role.POLITICAL_NAMES,
+    Role.SLOGANS,
+)
 _AGREED = Step("lim", "rules", "skipped", "agreed")
 _CLEARED = Step("lim", "rules", "skipped", "cleared")
 _PLAINLY_HARMLESS = 0.9
@@ -130,7 +138,7 @@ class Pipeline:
             "severe": round(ruling.score.severity, 4),
             "probability": round(ruling.share(ruling.label), 4),
             "review_at": round(ruling.review_at, 4),
-            "delete_at": thresholds.delete,
+            "delete_at": thresholds.delete.get(ruling.label, NEVER),
             "sure_at": thresholds.sure.get(ruling.label, NEVER),
         }
         reason = ruling.certainty.value

@@ -69,7 +69,7 @@ class Ruling:
             if label is Label.NON_TOXIC:
                 return label, Certainty.NONE
             return label, Certainty.SURE if share >= _SURE_OF_MILD else Certainty.UNSURE
-        if score.severity < thresholds.delete:
+        if score.severity < thresholds.delete.get(label, NEVER):
             return label, Certainty.UNSURE
         return label, Certainty.SURE if share >= thresholds.sure.get(label, NEVER) else Certainty.LIKELY
 

@@ -93,6 +93,8 @@ _SENTENCES: dict[str, dict[str, str]] = {
     },
     "boundaries": {
         "slur": '"{words}" is a slur against a group of people.',
+        "possible_slur": '"{words}" can be a slur, and the models are in doubt.',
+        "slogan": '"{words}" is an extremist slogan or code.',
         "name_calling": '"{words}" looks like political name-calling and not advocacy, so a moderator decides.',
         "goading": '"{words}" wishes harm on a person.',
         "ideology": '"{words}" names a political ideology.',

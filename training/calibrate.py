@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import optimize
 
 from chatref.engine.bundle import Bundle
-from chatref.engine.calibration import NEVER, Calibration, Pool, Route, Thresholds, log_softmax
+from chatref.engine.calibration import Calibration, Pool, Route, Thresholds, brevity, log_softmax
 from chatref.engine.core import Engine
 from chatref.engine.ensemble import Ensemble, Member, Score
 from chatref.engine.labels import LABELS, OUTPUTS, SEVERE
@@ -23,17 +23,19 @@ from chatref.training.targets import targets
 log = logging.getLogger(__name__)
 
 SURE_PRECISION = 0.9
+_LEAST_TO_DELETE = 0.8  # However clean the few rows of a rare class look. For `lite` it is SURE_PRECISION.
 _LEAST_EVIDENCE = 10  # Rows above a threshold, without which its precision says nothing.
 _GRID = [*np.arange(0.2, 0.95, 0.01).round(2).tolist(), *np.arange(0.95, 0.9999, 0.002).round(3).tolist()]
 _EXITS = (0.002, 0.003, 0.005, 0.0075, 0.01, 0.015, 0.02, 0.03, 0.04, 0.06, 0.08)
 _CATCHES_LOST = 0.002  # What each early exit may cost, as a share of the correct severe catches.
 # Of each kind of row that is not severe, the shares that may be sent to review and punished. They are
 # tighter than the project's goals, because a threshold fitted to a sample does a little worse on new text.
+# The limits on punishment are for each severe class.
 _LIMITS = {
-    "game chat": (0.004, 0.0003),
-    "calm": (0.012, 0.001),
-    "near miss": (0.1, 0.01),
-    "other": (1.0, 0.04),
+    "game chat": (0.004, 0.00025),
+    "calm": (0.01, 0.0007),
+    "near miss": (0.1, 0.006),
+    "other": (1.0, 0.025),
 }
 
 
@@ -65,7 +67,9 @@ def calibrate(
     for profile, using, found in (("lite", [], scores([], fitted)), ("full", members, full)):
         review = _lowest(rows, np.array([score.severity for score in found]), 0) or _GRID[-1]
         # With the gates open, what stays unsure was capped by a rule, and can never be punished.
-        loose = Thresholds(review=review, delete=review, self_harm=_self_harm(rows, found))
+        loose = Thresholds(
+            review=review, delete=dict.fromkeys(SEVERE, review), self_harm=_self_harm(rows, found)
+        )
         thresholds[profile] = _punishing(
             loose, rows, judge_rows(engine(using, loose), rows), sure=bool(using)
         )
@@ -75,8 +79,8 @@ def calibrate(
 
 
 def _fit_pool(route: Route, rows: Sequence[Row], scores: Sequence[Score], prior: Calibration) -> Pool:
-    start = np.array([*prior.pools[route].weights, *[0.0] * OUTPUTS])
-    models = len(start) - OUTPUTS
+    start = np.array([*prior.pools[route].weights, *[0.0] * 2 * OUTPUTS])
+    models = len(start) - 2 * OUTPUTS
     takes = {"scout": ("scout",), "first": ("first", "both"), "foreign": ("foreign",), "both": ("both",)}[
         route
     ]
@@ -88,14 +92,17 @@ def _fit_pool(route: Route, rows: Sequence[Row], scores: Sequence[Score], prior:
     logits = np.array([log_softmax(np.array(score.logits[:models])) for _, score in chosen])
     wanted = targets([row for row, _ in chosen])
 
-    def objective(values: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        loss, slope = wanted.log_loss(np.einsum("m,rmo->ro", values[:models], logits) + values[models:])
-        gradient = np.concatenate([np.einsum("ro,rmo->m", slope, logits), slope.sum(0)])
-        return loss + 2 * np.square(values - start).sum(), gradient + 4 * (values - start)
+    extras = np.array([(1.0, brevity(score.text)) for _, score in chosen])
 
-    bounds = [(0.0, None)] * models + [(None, None)] * OUTPUTS
+    def objective(values: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        pooled = np.einsum("m,rmo->ro", values[:models], logits) + extras @ values[models:].reshape(2, -1)
+        loss, slope = wanted.log_loss(pooled)
+        gradient = np.concatenate([np.einsum("ro,rmo->m", slope, logits), (extras.T @ slope).ravel()])
+        return loss + np.square(values - start).sum(), gradient + 2 * (values - start)
+
+    bounds = [(0.0, None)] * models + [(None, None)] * 2 * OUTPUTS
     values = optimize.minimize(objective, start, jac=True, bounds=bounds).x.round(4).tolist()
-    return Pool(weights=values[:models], bias=values[models:])
+    return Pool(weights=values[:models], bias=values[models:-OUTPUTS], brief_bias=values[-OUTPUTS:])
 
 
 def _kind(row: Row) -> str:
@@ -116,7 +123,7 @@ def _lowest(rows: Sequence[Row], severities: NDArray[np.float64], step: int) -> 
             over[kinds == kind].sum() <= limits[step] * (kinds == kind).sum()
             for kind, limits in _LIMITS.items()
         )
-        if within and (step == 0 or (threshold >= 0.7 and _precise(severe[over & (severe | (kinds != ""))]))):
+        if within and (step == 0 or _precise(severe[over & (severe | (kinds != ""))])):
             return float(threshold)
     return None
 
@@ -131,13 +138,16 @@ def _punishing(
     severities = np.array(
         [sum(map(v.probabilities.__getitem__, SEVERE)) * (v.certainty is Certainty.LIKELY) for v in verdicts]
     )
-    delete = max(_lowest(rows, severities, 1) or NEVER, loose.review)
-    per_class = {}
-    for label in SEVERE if sure else ():
+    labels = np.array([verdict.label for verdict in verdicts])
+    delete, per_class = {}, {}
+    for label in SEVERE:
+        if lowest := _lowest(rows, severities * (labels == label), 1):
+            delete[label] = max(lowest, loose.review, _LEAST_TO_DELETE if sure else SURE_PRECISION)
+    for label in delete if sure else ():
         punished = [
             (verdict.confidence, bool(row.severe) and LABELS.index(label) in row.allowed)
             for row, verdict, severity in zip(rows, verdicts, severities, strict=True)
-            if severity >= delete and verdict.label is label and row.severe is not None
+            if severity >= delete[label] and verdict.label is label and row.severe is not None
         ]
         # The class itself must be as likely as the precision that is asked of it.
         for threshold in (value for value in _GRID if value >= SURE_PRECISION):
@@ -169,7 +179,9 @@ def _fit_exits(
     for name, route, models in (("scout_exit", "scout", 1), ("first_exit", "first", 2)):
         pool = fitted.pools["scout" if route == "scout" else "first"]
         early = [
-            replace(s, outputs=pool(s.logits[:models]).tolist()) for s in caught if len(s.logits) > models
+            replace(s, outputs=pool(s.logits[:models], brevity(s.text)).tolist())
+            for s in caught
+            if len(s.logits) > models
         ]
         for value in _EXITS:
             ensemble = Ensemble(bundle.scout, members, fitted.model_copy(update={name: value}))

@@ -2,13 +2,10 @@
 
 import hashlib
 import logging
-import math
 import random
 import re
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -67,29 +64,22 @@ def finetune(
     usual_size = sum(len(rows) for rows, _ in batches) / len(batches)
     warm = member.warmup * len(batches)
     recent = []
-
-    def learn(batch: Batch) -> float:
-        loss = focal_loss(forward(batch[1]), batch[0], member.focal_gamma) / usual_size
+    for step in progress(range(first, len(batches)), f"Training {member.name}"):
+        rows, sequences = batches[step]
+        scale = (step + 1) / (warm + 1) if step < warm else (len(batches) - step) / (len(batches) - warm)
+        optimizer.param_groups[0]["lr"] = member.learning_rate * scale
+        loss = focal_loss(forward(sequences), rows, member.focal_gamma) / usual_size
+        if not loss.isfinite():
+            raise ChatrefError(f"The loss of {member.name} diverged at step {step}. Lower its learning_rate.")
         loss.backward()  # type: ignore[no-untyped-call]
-        return loss.item()
-
-    # With dropout, threads would draw random numbers in an order that no checkpoint could repeat.
-    with _spread(learn, parallel=device.type == "cpu" and not member.dropout) as learn_batch:
-        for step in progress(range(first, len(batches)), f"Training {member.name}"):
-            scale = (step + 1) / (warm + 1) if step < warm else (len(batches) - step) / (len(batches) - warm)
-            optimizer.param_groups[0]["lr"] = member.learning_rate * scale
-            recent.append(learn_batch(batches[step]))
-            if not math.isfinite(recent[-1]):
-                raise ChatrefError(
-                    f"The loss of {member.name} diverged at step {step}. Lower its learning_rate."
-                )
-            nn.utils.clip_grad_norm_(trained.values(), 1.0)
-            optimizer.step()
-            optimizer.zero_grad()
-            if checkpoint.due():
-                checkpoint.save(step + 1)
-                log.info("%s: step %d, loss %.4f", member.name, step + 1, sum(recent) / len(recent))
-                recent.clear()
+        nn.utils.clip_grad_norm_(trained.values(), 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        recent.append(loss.item())
+        if checkpoint.due():
+            checkpoint.save(step + 1)
+            log.info("%s: step %d, loss %.4f", member.name, step + 1, sum(recent) / len(recent))
+            recent.clear()
 
     stored = torch.float16 if member.lora else torch.float32
     partial = out.with_suffix(".partial")
@@ -98,25 +88,6 @@ def finetune(
     )
     partial.replace(out)
     checkpoint.path.unlink(missing_ok=True)
-
-
-@contextmanager
-def _spread(learn: Callable[[Batch], float], *, parallel: bool) -> Iterator[Callable[[Batch], float]]:
-    """Give each of a few cores its share of a batch's rows. Small matrices split badly between cores."""
-    cores = torch.get_num_threads()
-    if not parallel or not 1 < cores <= 4:
-        yield learn
-        return
-
-    def shares(batch: Batch) -> list[Batch]:
-        return [(batch[0][n::cores], batch[1][n::cores]) for n in range(min(cores, len(batch[0])))]
-
-    torch.set_num_threads(1)
-    try:
-        with ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,)) as pool:
-            yield lambda batch: sum(pool.map(learn, shares(batch)))
-    finally:
-        torch.set_num_threads(cores)
 
 
 def _quantised_engines() -> list[str]:

@@ -5,6 +5,8 @@ from chatref.engine.lexicons import Role
 from chatref.engine.ruling import Finding, Ruling
 from chatref.engine.verdict import Certainty
 
+_SOME_DOUBT = 0.15  # The severity from which a word that may be harmless is worth a review.
+
 
 def paper(ruling: Ruling) -> Finding | None:
     """Appendix B's list, most severe first. Game callouts are left to word sense."""
@@ -28,6 +30,12 @@ def check(ruling: Ruling) -> Finding | None:
         # No pronoun is needed: a bare slur is hate.
         label = ruling.label if ruling.label.severe else Label.HATE
         return Finding("slur", reading.extent(slurs[0]), {"language": slurs[0].source}, label=label)
+    if not ruling.label.severe:
+        for hit in reading.hits(Role.SLOGANS):
+            if len(reading.tokens) <= 8 or ruling.score.severity >= _SOME_DOUBT / 3:
+                return Finding("slogan", reading.extent(hit), label=Label.EXTREMISM)
+        if ruling.score.severity >= _SOME_DOUBT and (slurs := reading.hits(Role.AMBIGUOUS_SLURS)):
+            return Finding("possible_slur", reading.extent(slurs[0]), label=Label.HATE)
     names = reading.hits(Role.POLITICAL_NAMES)
     hurled = len(reading.tokens) <= 4 or reading.has(Role.INSULTS, Role.PROFANITY, Role.SECOND_PERSON)
     if ruling.label is Label.EXTREMISM and names and hurled and not reading.has(Role.ADVOCACY, Role.IDENTITY):

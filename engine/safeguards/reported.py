@@ -17,7 +17,7 @@ def check(ruling: Ruling) -> Finding | None:
         return None
     reports = _reports(reading)
     rest = ruling.knowledge.rescore(reading.rewritten(dict.fromkeys(reports, "something")))
-    if rest.severity >= max(ruling.review_at, ruling.knowledge.thresholds.delete):
+    if ruling.grade(rest)[1] in (Certainty.LIKELY, Certainty.SURE) and rest.severity >= ruling.review_at:
         return None
     # Anyone can put "he said" before a threat, so a moderator still sees it.
     return Finding("reported", reports[0], at_most=Certainty.UNSURE, flag=Flag.REPORTED_SPEECH)

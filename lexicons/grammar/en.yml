@@ -27,7 +27,7 @@ goading: [
 ]
 death_wish: [
   hope|wish you|u get~ die|cancer, hope|wish your|ur whole~ family|mom|mum|mother|dad|kids gets|get~ die|dies|cancer,
-  die of|from|on cancer, get cancer, die in a~ fire,
+  go die, die of|from|on cancer, get cancer, die in a~ fire,
 ]
 self_harm: [
   want|wanna|wanted|going|gonna|about|ready|planning|tried|plan|decided|urge to~ just|fucking|finally~
@@ -55,6 +55,11 @@ reporting: [
 # Hurled at people far more often than they are professed.
 political_names: [
   nazi|nazis, fascist*, hitler, adolf, putin, stalin, commie|commies, communist*, terrorist*|terorist*, taliban,
+]
+# Codes and slogans with no everyday meaning.
+slogans: [
+  sieg|seig heil, heil|hail hitler, white power, blood and soil, day of the rope, rahowa, 6mwe, fourteen words,
+  race war now, "14 88", fellow aryans,
 ]
 advocacy: [
   heil, sieg, hail, join|joining, recruit*, right, hero|heroes, glory, praise, long live, proud*, support, rise,

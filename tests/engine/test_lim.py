@@ -94,7 +94,7 @@ def test_a_game_term_excuses_only_the_phrase_that_it_is_the_target_of(text, opti
     assert engine.classify(text, **options).label == label
 
 
-@pytest.mark.parametrize("text", ["kys", "scout hang yourself", "иди убейся", "faggot"])
+@pytest.mark.parametrize("text", ["kys", "scout hang yourself", "иди убейся", "faggot", "sieg heil"])
 def test_goading_and_slurs_need_no_pronoun_and_no_model(text):
     verdict = engine_with({}, scout_says=20).classify(text)
     assert verdict.label.severe

@@ -36,7 +36,9 @@ def engine_with(
     first, second=None, *, rules="default", statistics=None, scout_says=0.0, foreign=False, **fitted
 ):
     """`scout_says` is the scout's logit for non_toxic on any text; at 0 it clears nothing."""
-    thresholds = Thresholds(review=0.4, delete=0.8, sure=dict.fromkeys(LABELS[3:], 0.9))
+    thresholds = Thresholds(
+        review=0.4, delete=dict.fromkeys(LABELS[3:], 0.8), sure=dict.fromkeys(LABELS[3:], 0.9)
+    )
     pools = {
         "scout": Pool(weights=(1,)),
         "first": Pool(weights=(0, 1)),

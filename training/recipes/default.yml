@@ -57,6 +57,7 @@ scout:
   sources:
     - {name: gametox, toxic_repeat: 2}
     - {name: written, repeat: 4, disguised: 0.15, swapped: 0.4, padded: 0.2}
+    - {name: frames, merge: false}
     - {name: dynahate, max_words: 45, swapped: 0.2}
     - {name: gahd, max_words: 45}
     - {name: russian_vk_toxicity, max_words: 45}
