@@ -29,7 +29,7 @@ _BUILD_FORMAT = 1  # Raise it when the export changes, so that older builds are 
 _BUILD_BYTES = 2_000_000_000
 _RUN_BYTES = 350_000_000
 _UNUSED_SECONDS = 30 * 86_400
-_BATCH_TOKENS = 192
+_BATCH_TOKENS = 48  # On a CPU, padding soon costs more than a larger batch saves.
 
 
 class OnnxRuntime:
