@@ -71,7 +71,7 @@ def finetune(
         loss = focal_loss(forward(sequences), rows, member.focal_gamma) / usual_size
         if not loss.isfinite():
             raise ChatrefError(f"The loss of {member.name} diverged at step {step}. Lower its learning_rate.")
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         nn.utils.clip_grad_norm_(trained.values(), 1.0)
         optimizer.step()
         optimizer.zero_grad()

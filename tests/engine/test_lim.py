@@ -153,3 +153,10 @@ def test_the_papers_rules_decide_disagreements(text, rule, reason, label):
 def test_the_papers_rules_leave_agreement_alone():
     verdict = engine_with({"": THREAT}, rules="paper").classify("kill that tiger", games=["wot"])
     assert (verdict.label, step(verdict, "rules").outcome) == ("threat", "skipped")
+
+
+def test_the_tagger_recognises_a_misspelt_hero_where_its_game_is_played():
+    engine = engine_with({"dragon": {}, "slaughter": THREAT})
+    verdict = engine.classify("slaughter invokr", games=["dota2"])
+    assert (verdict.label, step(verdict, "targeting").statistic["source"]) == ("non_toxic", "tagger")
+    assert engine.classify("slaughter invokr").label == "threat"
