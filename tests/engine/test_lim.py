@@ -157,6 +157,6 @@ def test_the_papers_rules_leave_agreement_alone():
 
 def test_the_tagger_recognises_a_misspelt_hero_where_its_game_is_played():
     engine = engine_with({"dragon": {}, "slaughter": THREAT})
-    verdict = engine.classify("slaughter invokr", games=["dota2"])
+    verdict = engine.classify("slaughter mirrana", games=["dota2"])
     assert (verdict.label, step(verdict, "targeting").statistic["source"]) == ("non_toxic", "tagger")
-    assert engine.classify("slaughter invokr").label == "threat"
+    assert engine.classify("slaughter mirrana").label == "threat"
