@@ -96,6 +96,7 @@ async def test_nothing_waits_behind_a_backlog_of_dms(server, monkeypatch):
     finally:
         moderating.cancel()
     assert (await moderating).find(Kind.LIFT, State.DONE)
+    await referee.core.tasks.drain(30)  # The simulator does not wait for work that the test's own task began.
     assert [len(server.dms(raider)) for raider in raiders] == [1] * 8
     assert await cases.unsettled() == []
 
