@@ -1,6 +1,5 @@
 """Fit the pools, thresholds and early exits on rows set aside from training, with the models that really run."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -19,8 +18,6 @@ from chatref.engine.verdict import Certainty, Verdict
 from chatref.training.evaluation.outcomes import in_chunks, judge_rows
 from chatref.training.rows import DISTRESS, HARMLESS, Row
 from chatref.training.targets import targets
-
-log = logging.getLogger(__name__)
 
 SURE_PRECISION = 0.9
 _LEAST_TO_DELETE = 0.8  # However clean the few rows of a rare class look. For `lite` it is SURE_PRECISION.

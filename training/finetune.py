@@ -51,7 +51,8 @@ def finetune(
         return logits
 
     network.to(device).eval()
-    if member.int8 and member.lora and device.type == "cpu" and "fbgemm" in _quantised_engines():
+    can_quantise = device.type == "cpu" and "fbgemm" in torch.backends.quantized.supported_engines
+    if member.int8 and member.lora and can_quantise:
         quantise_frozen(network, lambda: forward([sequences[0] for _, sequences in batches[:48]]))
     network.train(member.dropout)
 
@@ -88,10 +89,6 @@ def finetune(
     )
     partial.replace(out)
     checkpoint.path.unlink(missing_ok=True)
-
-
-def _quantised_engines() -> list[str]:
-    return list(torch.backends.quantized.supported_engines)
 
 
 def _add_lora(network: Network, lora: Lora) -> None:

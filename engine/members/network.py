@@ -1,6 +1,5 @@
 """A member in torch: a backbone, mean pooling and a linear head."""
 
-import logging
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -12,8 +11,6 @@ from torch import nn
 
 from chatref.engine.errors import ChatrefError
 from chatref.engine.labels import OUTPUTS
-
-log = logging.getLogger(__name__)
 
 
 class Network(nn.Module):
