@@ -74,6 +74,15 @@ class Sanction(Strict):
         """Whether it touches the member, and not only the message."""
         return self.warn or self.timeout > 0 or self.kick or self.ban
 
+    @property
+    def action(self) -> Action:
+        """Its strongest part. A kick or a ban counts as `timeout`."""
+        if self.timeout or self.kick or self.ban:
+            return "timeout"
+        if self.delete:
+            return "delete"
+        return "review" if self else "none"
+
     def __or__(self, other: "Sanction") -> "Sanction":
         """The stronger of each part."""
         return Sanction(**{word: max(getattr(self, word), getattr(other, word)) for word in _WORDS})
@@ -142,10 +151,5 @@ def decide(verdict: Verdict, ladder: Ladder, strikes: int = 0) -> Decision:
 
 
 def first_action(verdict: Verdict, ladder: Ladder) -> Action:
-    """The strongest step for a first offence. A kick or a ban counts as `timeout`."""
-    sanction = decide(verdict, ladder).sanction
-    if sanction.timeout or sanction.kick or sanction.ban:
-        return "timeout"
-    if sanction.delete:
-        return "delete"
-    return "review" if sanction else "none"
+    """The strongest step for a first offence."""
+    return decide(verdict, ladder).sanction.action

@@ -28,28 +28,24 @@ class Finding:
 
     @property
     def action(self) -> str:
-        """The strongest step. A kick or a ban counts as `timeout`."""
-        if self.sanction.timeout or self.sanction.kick or self.sanction.ban:
-            return "timeout"
-        if self.sanction:
-            return "delete" if self.sanction.delete else "review"
-        return "welfare" if self.welfare else "none"
+        return "welfare" if self.welfare and not self.sanction else self.sanction.action
 
 
 def replay(
     messages: Iterable[Message], engine: Judge, guild: GuildContext, ladder: Ladder, incident: timedelta
 ) -> Iterator[Finding]:
     """Offences within `incident` are one strike. Without an author and a time, each is a first offence."""
-    strikes: dict[str, list[datetime]] = {}
+    strikes: dict[tuple[str, bool], list[datetime]] = {}  # As in the bot, mild and severe ones count apart.
     lifetime = timedelta(days=ladder.strike_days)
     stream = iter(messages)
     while batch := list(islice(stream, BATCH)):
         verdicts = engine.judge([Request(message.text, guild) for message in batch])
         for message, verdict in zip(batch, verdicts, strict=True):
             moment = message.moment if message.member else None
-            ages = [moment - strike for strike in strikes.get(message.member, ())] if moment else []
+            key = (message.member, verdict.label.severe)
+            ages = [moment - strike for strike in strikes.get(key, ())] if moment else []
             live = sum(incident < age <= lifetime for age in ages)
             decision = decide(verdict, ladder, live)
             if moment and decision.strike and not any(abs(age) <= incident for age in ages):
-                strikes.setdefault(message.member, []).append(moment)
+                strikes.setdefault(key, []).append(moment)
             yield Finding(message, verdict, decision.sanction, live)

@@ -7,6 +7,7 @@ from chatref.cli.scan.replay import ACTIONS, Finding
 from chatref.cli.scan.tally import ACTION_NAMES, Tally
 from chatref.engine.documents import PACKAGE_ROOT
 from chatref.engine.labels import LABELS
+from chatref.engine.lexicons import ALWAYS_ON
 from chatref.engine.wording import describe
 
 _MEMBERS = 10
@@ -21,7 +22,7 @@ _INTRODUCTIONS = {
 
 def render(tally: Tally) -> str:
     style = (PACKAGE_ROOT / "cli" / "scan" / "report.css").read_text("utf-8")
-    games = ", ".join(dict.fromkeys(("general", *tally.games)))
+    games = ", ".join(dict.fromkeys((ALWAYS_ON, *tally.games)))
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

@@ -78,6 +78,13 @@ def test_strikes_climb_expire_and_count_an_incident_once(run):
     assert [row["steps"] for row in rows] == [first, first, second, first, first, first]
 
 
+def test_a_mild_strike_does_not_count_towards_a_severe_class(tmp_path):
+    (tmp_path / "a.csv").write_text("author,time,text\na,2026-01-01,insult\na,2026-01-02,hate\n")
+    config = Config.load().override({"ladder": {"insult": {"sure": ["delete"]}}})
+    scan(tmp_path / "a.csv", tmp_path, SpeltOut, GuildContext(), config)
+    assert [row["steps"] for row in verdicts(tmp_path)] == ["delete", "delete, warn"]
+
+
 def test_members_text_stays_text(run, tmp_path):
     rows = run("a.csv", "author,text\n@<img src=x>,=1+1 <script>threat</script>\n")
     assert (rows[0]["author"], rows[0]["text"]) == ("'@<img src=x>", "'=1+1 <script>threat</script>")
