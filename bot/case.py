@@ -6,11 +6,17 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from chatref.engine.errors import ChatrefError
 from chatref.engine.labels import Label
 from chatref.engine.policy import Ground, Sanction
 from chatref.engine.verdict import Verdict
 
 AppealOutcome = Literal["upheld", "reduced", "overturned"]
+
+
+class NoSuchCaseError(ChatrefError):
+    def __init__(self, number: int) -> None:
+        super().__init__(f"There is no case {number} in this server.")
 
 
 class Source(StrEnum):

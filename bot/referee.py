@@ -47,7 +47,9 @@ def read_config(config: Config) -> tuple[BotSettings, Ladder, Lexicons]:
     if config.section("monitoring", MonitoringSettings).port is not None and not find_spec(
         "prometheus_client"
     ):
-        raise ChatrefError("monitoring.port needs: pip install 'chatref[metrics]'")
+        raise ChatrefError(
+            "monitoring.port needs prometheus-client. In Chatref's folder, run: pip install '.[metrics]'"
+        )
     return config.section("bot", BotSettings), load_ladder(config), lexicons
 
 

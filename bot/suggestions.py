@@ -10,7 +10,7 @@ from chatref.bot.case import Case
 from chatref.bot.core import Core
 from chatref.bot.guilds import Rules
 from chatref.bot.store.guilds import fold
-from chatref.engine.lexicons import Lexicons
+from chatref.engine.lexicons import ALWAYS_ON, Lexicons
 from chatref.engine.request import MAX_TERM_LENGTH
 
 _CASES = 500
@@ -42,7 +42,7 @@ def _rank(cases: Sequence[Case], lexicons: Lexicons, rules: Rules) -> list[Sugge
                 seen[word][case.number] = None
                 wordings[word].add(exhibit.digest)
     listed = {fold(entry.term) for entry in rules.context.entries}
-    for game in ("general", *rules.context.games):
+    for game in (ALWAYS_ON, *rules.context.games):
         for item in chain.from_iterable(lexicons.packs[game].terms.values()):
             listed.update(map(fold, [item] if isinstance(item, str) else item))
     found = [

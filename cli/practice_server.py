@@ -25,7 +25,8 @@ async def practice_server(config: Config, judges: Judges) -> AsyncIterator["Prac
     """Its database is temporary, whatever the configuration says."""
     with TemporaryDirectory(prefix="chatref-practice-") as folder:
         url = f"sqlite:///{Path(folder, 'practice.db')}"
-        alone = {"bot": {"database_url": url}, "retraining": {"schedule": None}, "monitoring": {"port": None}}
+        bot = {"database_url": url, "shard_count": None, "shard_ids": None}
+        alone = {"bot": bot, "retraining": {"schedule": None}, "monitoring": {"port": None}}
         host = Host(config.override(alone), judges)
         env = simcord.Env(host, shard_count=1, settle_timeout=_SETTLE_SECONDS)
         await env.start()

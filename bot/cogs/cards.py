@@ -8,25 +8,17 @@ import discord
 
 from chatref.bot import access
 from chatref.bot.api import permission_name
-from chatref.bot.case import AppealOutcome, Case
+from chatref.bot.case import AppealOutcome, Case, NoSuchCaseError
 from chatref.bot.cogs.base import ControlCog, Handler, reply, think
 from chatref.bot.posts import storable
 from chatref.bot.review import OutdatedError, Press
 from chatref.bot.store.labels import LabelSource
-from chatref.bot.views import controls, explanation, phrases
+from chatref.bot.views import controls, explanation
 from chatref.bot.views.controls import Control
-from chatref.bot.views.text import lines
+from chatref.bot.views.phrases import decided
 from chatref.engine.errors import ChatrefError
 from chatref.engine.labels import Label
 from chatref.engine.policy import parse_duration
-
-
-def decided(case: Case) -> str:
-    """What a moderator is told after deciding."""
-    found = [f"Case {case.number}: {phrases.standing(case)}.", *phrases.outcomes(case)]
-    if case.shadow:
-        found.append("This case is in shadow mode, so your decision is stored and nothing is done.")
-    return lines(found, 1_900)
 
 
 class CardCog(ControlCog, name="Chatref cards"):
@@ -118,7 +110,7 @@ class CardCog(ControlCog, name="Chatref cards"):
         caller = await access.moderator(self.core, interaction)
         case = await self.core.store.cases.get(caller.guild.id, control.subject)
         if case is None or control.guild_id != caller.guild.id:
-            raise ChatrefError(f"There is no case {control.subject} in this server.")
+            raise NoSuchCaseError(control.subject)
         return caller, case
 
     async def _decide(self, interaction: discord.Interaction, seen: Case, decision: Awaitable[Case]) -> None:

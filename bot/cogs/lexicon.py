@@ -21,6 +21,7 @@ from chatref.bot.views.text import DESCRIPTION_LIMIT, add_section, lines, plural
 from chatref.engine.entry_files import MAX_ENTRIES, MAX_FILE_BYTES, dump_entries, parse_entries
 from chatref.engine.errors import ChatrefError
 from chatref.engine.labels import Label
+from chatref.engine.lexicons import ALWAYS_ON
 from chatref.engine.request import MAX_TERM_LENGTH, Entry, EntryKind
 
 Term = app_commands.Range[str, 1, MAX_TERM_LENGTH]
@@ -85,7 +86,7 @@ class LexiconCog(
         listed = lines(map(_shown, entries[(page - 1) * _PAGE : page * _PAGE]), DESCRIPTION_LIMIT)
         title = f"Entries: {len(entries):,} (page {page} of {max(1, -(-len(entries) // _PAGE))})"
         embed = discord.Embed(title=title, description=listed or "None. Add one with `/lexicon add`.")
-        on = ("general", *context.games)
+        on = (ALWAYS_ON, *context.games)
         packs = self.core.lexicons.packs.items()
         add_section(
             embed,
@@ -219,11 +220,11 @@ class LexiconCog(
         self, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
         return choices(
-            ((pack.name, key) for key, pack in self.core.lexicons.packs.items() if key != "general"), typed
+            ((pack.name, key) for key, pack in self.core.lexicons.packs.items() if key != ALWAYS_ON), typed
         )
 
     def _pack(self, name: str) -> str:
-        if (key := find_pack(self.core.lexicons, name)) == "general":
+        if (key := find_pack(self.core.lexicons, name)) == ALWAYS_ON:
             raise ChatrefError("The general gaming pack is always on.")
         return key
 

@@ -8,13 +8,13 @@ import discord
 from chatref.bot import access
 from chatref.bot.case import Case, Origin
 from chatref.bot.cogs.base import ControlCog, Handler, MenuCallback, answers, reply, think
-from chatref.bot.cogs.cards import decided
 from chatref.bot.limits import Limiter
 from chatref.bot.posts import Post, read_message
 from chatref.bot.referee import Referee
 from chatref.bot.review import Press
 from chatref.bot.views import controls
 from chatref.bot.views.controls import Control
+from chatref.bot.views.phrases import decided
 from chatref.engine.errors import ChatrefError
 from chatref.engine.labels import Label
 

@@ -12,7 +12,7 @@ from chatref.bot.views import overview
 from chatref.bot.views.text import DESCRIPTION_LIMIT, lines, moment, quote
 from chatref.engine.errors import ChatrefError
 from chatref.engine.labels import Label
-from chatref.engine.lexicons import Lexicons
+from chatref.engine.lexicons import ALWAYS_ON, Lexicons
 
 MAX_MODERATOR_ROLES = 20
 _LOG_PAGE = 10
@@ -70,7 +70,7 @@ class SetupCommands(RefereeCog):
             said.append(f"removed the moderator role {remove_moderators.mention}")
         if games:
             named = [name for name in games.split(",") if name.strip().casefold() not in ("", "none")]
-            fields["games"] = sorted({find_pack(self.core.lexicons, name) for name in named} - {"general"})
+            fields["games"] = sorted({find_pack(self.core.lexicons, name) for name in named} - {ALWAYS_ON})
             said.append(f"set the games to {', '.join(fields['games']) or 'none'}")
         if contact:
             fields["contact"] = contact.strip()
@@ -78,7 +78,7 @@ class SetupCommands(RefereeCog):
         if fields:
             await self.log_change(interaction, f"{'; '.join(said)}.", **fields)
         rules = await self.core.guilds.rules(caller.guild.id)
-        names = [self.core.lexicons.packs[game].name for game in ("general", *rules.context.games)]
+        names = [self.core.lexicons.packs[game].name for game in (ALWAYS_ON, *rules.context.games)]
         problems = list(checkup.problems(caller.guild, rules.settings, interaction.application_id))
         await reply(interaction, embed=overview.setup(rules.settings, names, problems))
 
@@ -91,7 +91,7 @@ class SetupCommands(RefereeCog):
         offered = [
             k
             for k in packs
-            if k not in ("general", *chosen) and last.casefold() in f"{k} {packs[k].name}".casefold()
+            if k not in (ALWAYS_ON, *chosen) and last.casefold() in f"{k} {packs[k].name}".casefold()
         ]
         return choices(((", ".join([*chosen, packs[k].name]), ", ".join([*chosen, k])) for k in offered), "")
 

@@ -5,10 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 
-from chatref.bot.case import Case
+from chatref.bot.case import Case, NoSuchCaseError
 from chatref.bot.store import rows
 from chatref.bot.store.database import Database
-from chatref.engine.errors import ChatrefError
 
 Change = Callable[[Case], None]
 
@@ -68,7 +67,7 @@ class Amendments:
                 await rows.lock(self._database, connection, {guild_id for guild_id, _ in keys})
             found = await rows.load(connection, keys)
             for _, number in keys - found.keys():
-                raise ChatrefError(f"There is no case {number} in this server.")
+                raise NoSuchCaseError(number)
             for amendment in group:
                 case = found[amendment.key]
                 case.settled = False

@@ -51,7 +51,9 @@ class Database:
             remote = url.get_backend_name() != "sqlite"
             database = cls(create_async_engine(url, hide_parameters=True, pool_pre_ping=remote))
         except (ImportError, InvalidRequestError):
-            raise ChatrefError("PostgreSQL needs: pip install 'chatref[postgres]'") from None
+            raise ChatrefError(
+                "PostgreSQL needs asyncpg. In Chatref's folder, run: pip install '.[postgres]'"
+            ) from None
         try:
             if database.sqlite:
                 Path(url.database or "").parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import discord
 
-from chatref.bot.case import Case, Exhibit, Origin, Source
+from chatref.bot.case import Case, Exhibit, Origin, Source, Status
 from chatref.bot.guilds import Rules
 from chatref.bot.views import notice, phrases
 from chatref.bot.views.text import add_section, escape, moment, plural, quote
@@ -85,7 +85,7 @@ def _case_reasons(case: Case, for_moderator: bool) -> Iterator[str]:
     if case.welfare:
         yield "It may be about self-harm. That is never an offence, so the moderators only got a note."
         return
-    if case.status == "dismissed":
+    if case.status is Status.DISMISSED:
         yield "A moderator found it harmless, so the case was withdrawn."
         return
     if case.origin is Origin.REPEATED_INSULTS:

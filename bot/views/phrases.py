@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from chatref.bot.case import Action, Case, Exhibit, Kind, Origin, Source, State
-from chatref.bot.views.text import duration, escape, moment, plural, quote
+from chatref.bot.case import Action, Case, Exhibit, Kind, Origin, Source, State, Status
+from chatref.bot.views.text import duration, escape, lines, moment, plural, quote
 from chatref.engine.labels import Label
 from chatref.engine.verdict import Certainty, Flag, Verdict
 from chatref.engine.wording import TAG_NAMES
@@ -57,9 +57,9 @@ def standing(case: Case) -> str:
         return f"{proposal.kind} proposed"
     if case.appeal_outcome:
         return f"appeal {case.appeal_outcome}"
-    if case.status == "open":
+    if case.status is Status.OPEN:
         return "needs review" if case.urgency else "shadow mode" if case.shadow else "acted on"
-    return "handled" if case.welfare and case.status == "confirmed" else case.status.value
+    return "handled" if case.welfare and case.status is Status.CONFIRMED else case.status.value
 
 
 def author(case: Case) -> str:
@@ -92,6 +92,14 @@ def word_roles(verdict: Verdict) -> Iterator[str]:
         words = list(dict.fromkeys(word for word, role in verdict.tags if role == tag))
         if words and tag != "O":
             yield f"{escape(name).capitalize()}: {quote(', '.join(words), limit=150)}"
+
+
+def decided(case: Case) -> str:
+    """What a moderator is told after deciding."""
+    found = [f"Case {case.number}: {standing(case)}.", *outcomes(case)]
+    if case.shadow:
+        found.append("This case is in shadow mode, so your decision is stored and nothing is done.")
+    return lines(found, 1_900)
 
 
 def outcomes(case: Case) -> list[str]:

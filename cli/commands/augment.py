@@ -1,10 +1,11 @@
 """`chatref augment`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from chatref.cli import options
 from chatref.engine.errors import ChatrefError
 
 if TYPE_CHECKING:
@@ -17,12 +18,12 @@ app = typer.Typer()
 @app.command()
 def augment(
     out: Annotated[Path, typer.Option(help="The folder for the results. Give it again to resume.")],
-    data: Annotated[Path | None, typer.Option(help="The folder that `chatref data fetch` filled.")] = None,
+    data: options.Data = None,
     candidates: Annotated[
         list[Path] | None, typer.Option(help="Gate a table of label and text, and ask nobody. Repeatable.")
     ] = None,
     model: Annotated[Path | None, typer.Option(help="The seed bundle. Default: the live bundle.")] = None,
-    profile: Annotated[Literal["full", "lite"] | None, typer.Option(help="Default: engine.profile.")] = None,
+    profile: options.Profile = None,
     claude_model: Annotated[str, typer.Option(help="The model that writes.")] = "claude-opus-4-6",
     price: Annotated[
         tuple[float, float] | None, typer.Option(metavar="IN OUT", help="Its dollars for a million tokens.")

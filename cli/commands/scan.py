@@ -1,9 +1,11 @@
 """`chatref scan`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
+
+from chatref.cli import options
 
 app = typer.Typer()
 
@@ -15,16 +17,14 @@ def scan(
         typer.Argument(help="DiscordChatExporter JSON or CSV, a CSV with a text column, or plain lines."),
     ],
     out: Annotated[Path, typer.Option(help="The folder for summary.txt, verdicts.csv and report.html.")],
-    game: Annotated[list[str] | None, typer.Option(help="A game pack to switch on. Repeatable.")] = None,
-    term: Annotated[
-        list[str] | None, typer.Option(help="A game term, as a guild adds one. Repeatable.")
-    ] = None,
+    game: options.Games = None,
+    term: options.Terms = None,
     lexicon: Annotated[
         Path | None, typer.Option(help="A file that `/lexicon import` takes.", exists=True, dir_okay=False)
     ] = None,
     text_column: Annotated[str | None, typer.Option(help="The column that holds the messages.")] = None,
-    profile: Annotated[Literal["full", "lite"] | None, typer.Option(help="Default: engine.profile.")] = None,
-    model: Annotated[Path | None, typer.Option(help="A bundle folder. Default: the live bundle.")] = None,
+    profile: options.Profile = None,
+    model: options.Model = None,
 ) -> None:
     """See what Chatref would have done to a chat export, before you invite it."""
     from chatref import Engine

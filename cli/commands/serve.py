@@ -3,10 +3,11 @@
 import math
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
+from chatref.cli import options
 from chatref.engine.errors import ChatrefError
 
 app = typer.Typer()
@@ -27,7 +28,7 @@ def serve(
     ] = None,
     cpus: Annotated[float, typer.Option(min=0.1, help="Cores for each replica.")] = 1,
     gpus: Annotated[float, typer.Option(min=0, max=1, help="The share of a GPU for each replica.")] = 0,
-    profile: Annotated[Literal["full", "lite"] | None, typer.Option(help="Default: engine.profile.")] = None,
+    profile: options.Profile = None,
     model: Annotated[
         Path | None, typer.Option(help="A bundle folder. Default: follow the live bundle.")
     ] = None,
@@ -40,7 +41,7 @@ def serve(
     from chatref.engine.settings import EngineSettings
     from chatref.engine.wire import read_token
 
-    options = Options(host, port, address, replicas, max_replicas, cpus, gpus, read_token())
+    chosen = Options(host, port, address, replicas, max_replicas, cpus, gpus, read_token())
     if not (find_spec("ray") and find_spec("starlette")):
         raise ChatrefError("`chatref serve` needs Ray. In Chatref's folder, run: pip install '.[serve]'")
     config = Config.load()
@@ -52,4 +53,4 @@ def serve(
         "device": "cpu" if settings.device == "auto" and not gpus else settings.device,
     }
     config = config.override({"engine": engine})
-    cluster.run(config, options, Watcher(config, model))
+    cluster.run(config, chosen, Watcher(config, model))
