@@ -147,8 +147,8 @@ retraining:
   # Promoted bundles that are kept for rolling back, with the live one. The base bundle always stays.
   keep_bundles: 3
   # A round's effort: passes over the labels, and base rows replayed in each pass for each label.
-  epochs: 2
-  replay: 1.5
+  epochs: 3
+  replay: 3
 
 # /health and /metrics over HTTP, with no password. They need: pip install '.[metrics]'
 monitoring:

@@ -1,23 +1,38 @@
 """Does retraining help a new guild? CAD, which the shipped model never saw, stands in for one.
 
-python benchmarks/learning.py DATA [--decisions 800] [--rounds honest poisoned]
+    python benchmarks/learning.py DATA [--decisions 800] [--rounds honest poisoned]
+
+Each round is the bot's own scheduled one, in its subprocess, while the bot's engines judge five messages
+a second.
 """
 
 import argparse
+import asyncio
+import csv
+import itertools
 import logging
+import os
 import random
 import tempfile
 import time
 from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 
-from chatref import Engine
-from chatref.engine import registry
+import numpy as np
+
+from chatref import Engine, Request
+from chatref.bot import trainer
+from chatref.bot.judges import Judges
+from chatref.cli.retraining.material import imports_folder
+from chatref.engine import promotion
+from chatref.engine.bundle import SHIPPED
 from chatref.engine.config import Config
+from chatref.engine.journal import Round
 from chatref.engine.policy import load_ladder
 from chatref.training import corpora
 from chatref.training.evaluation.outcomes import Outcomes
-from chatref.training.retraining import Effort, retrain
+from chatref.training.fetch import default_folder
 from chatref.training.rows import HARMLESS, Row
 
 _CHAT_WORDS = 40  # Longer rows are forum posts, not chat.
@@ -45,44 +60,71 @@ def poisoned(labels: list[Row]) -> list[Row]:
     return [replace(row, allowed=HARMLESS) if at in flipped else row for at, row in enumerate(labels)]
 
 
+def import_labels(config: Config, labels: list[Row]) -> None:
+    imports_folder(config).mkdir(exist_ok=True)
+    with (imports_folder(config) / "decisions.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("text", "label"), *((row.raw, row.label) for row in labels)])
+
+
+async def scheduled_round(config: Config, live: Engine, traffic: list[Row]) -> tuple[Round, list[float]]:
+    """How the round ended, and the seconds that each message took meanwhile."""
+    judges, seconds = Judges(live), []
+    running = asyncio.create_task(trainer.train(config, datetime.now(UTC)))
+    for row in itertools.cycle(traffic):
+        if (await asyncio.wait([running], timeout=0.2))[0]:
+            break
+        started = time.perf_counter()
+        await judges.ask(Request(row.raw))
+        seconds.append(time.perf_counter() - started)
+    return running.result(), seconds
+
+
+def compare(before: Engine, after: Engine, unseen: list[Row]) -> None:
+    wrong = []
+    for engine in (before, after):
+        found = Outcomes.of(engine, unseen, load_ladder(Config.load()))
+        wrong.append(found.wrong_actions.sum())
+        print(
+            f"  {engine.version}: of {found.innocent.sum()} unseen harmless messages, "
+            f"{found.caught[found.innocent].sum()} flagged and {found.punished[found.innocent].sum()} punished; "
+            f"of {found.severe.sum()} severe, {(~found.caught[found.severe]).sum()} missed"
+        )
+    print(
+        f"  Wrong actions: {wrong[0]} before, {wrong[1]} now, {1 - wrong[1] / wrong[0]:.1%} fewer", flush=True
+    )
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("data", type=Path, help="the folder that `chatref data fetch` filled")
     parser.add_argument("--decisions", type=int, default=800)
     parser.add_argument("--rounds", nargs="+", choices=("honest", "poisoned"), default=("honest", "poisoned"))
     arguments = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("chatref").setLevel(logging.INFO)
+    shipped = Engine.load(SHIPPED)
+    labels = decisions(shipped, chat(arguments.data, "train"), arguments.decisions)
+    print(f"{len(labels)} decisions, {sum(bool(row.severe) for row in labels)} of them severe", flush=True)
+    traffic = corpora.load("gametox", arguments.data, "train")
     with tempfile.TemporaryDirectory() as folder:
-        config = Config.load().override({"data_dir": folder})
-        shipped, ladder = Engine.load(), load_ladder(config)
-        labels = decisions(shipped, chat(arguments.data, "train"), arguments.decisions)
-        print(
-            f"{len(labels)} decisions, {sum(bool(row.severe) for row in labels)} of them severe", flush=True
-        )
+        os.environ["CHATREF_DATA"] = folder
+        config = Config.load().override({"engine": {"model": None}, "bot": {"database_url": ""}})
+        default_folder(config).symlink_to(arguments.data.resolve())
         for name in arguments.rounds:
+            import_labels(config, labels if name == "honest" else poisoned(labels))
             started = time.monotonic()
-            taught = labels if name == "honest" else poisoned(labels)
-            report = retrain(taught, config, arguments.data, Effort(), live=shipped)
+            ended, seconds = asyncio.run(scheduled_round(config, shipped, traffic))
+            print(f"{name}, {(time.monotonic() - started) / 60:.0f} min:", *ended.lines, sep="\n  ")
+            p99, longest = np.percentile(seconds, (99, 100)) * 1000
             print(
-                f"{name}, {(time.monotonic() - started) / 60:.0f} min:",
-                *report.lines(),
-                sep="\n  ",
+                f"  Meanwhile: {len(seconds)} messages, p99 {p99:.0f} ms, longest {longest:.0f} ms",
                 flush=True,
             )
-            if name == "honest" and report.passed:
-                unseen = chat(arguments.data, "test")
-                for engine in (
-                    shipped,
-                    Engine.load(registry.models_folder(config) / report.candidate, config=config),
-                ):
-                    found = Outcomes.of(engine, unseen, ladder)
-                    flagged, missed = (
-                        int((found.wrong_actions & side).sum()) for side in (found.innocent, found.severe)
-                    )
-                    print(
-                        f"  {engine.version}: of {len(unseen)} unseen, {flagged} wrongly flagged, {missed} missed"
-                    )
+            if ended.ending == "promoted":
+                compare(shipped, Engine.load(config=config), chat(arguments.data, "test"))
+                promotion.roll_back(config)
 
 
 if __name__ == "__main__":

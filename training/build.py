@@ -30,7 +30,7 @@ from chatref.engine.policy import load_ladder
 from chatref.training import corpora, counting, mix
 from chatref.training.calibrate import calibrate
 from chatref.training.evaluation.outcomes import Outcomes
-from chatref.training.recipe import Recipe
+from chatref.training.recipe import Member, Recipe
 from chatref.training.rows import Row
 from chatref.training.scouting import train_scout
 
@@ -40,25 +40,35 @@ _STARTED = "recipe.json"
 
 
 def train_bundle(recipe: Recipe, data: Path, out: Path, config: Config) -> None:
-    from chatref.training.finetune import finetune
-
     _claim(out, recipe)
     aside = calibration_rows(recipe, data)
     if not (out / SCOUT).exists():
         log.info("Training the scout")
         train_scout(recipe.scout, mix.draw(recipe.scout.sources, data, recipe.seed, 0), out / SCOUT)
     for member in recipe.members:
-        weights = out / f"{member.name}.safetensors"
-        if not weights.exists():
-            epochs = [
-                mix.draw(member.sources, data, recipe.seed, epoch, english=member.english_rows_only)
-                for epoch in range(member.epochs)
-            ]
-            finetune(member, epochs, weights, seed=recipe.seed)
+        train_member(member, data, out, recipe.seed)
     counting.count(corpora.load(recipe.statistics, data, "train")).save(out / STATISTICS)
     copy_companions(SHIPPED, out)
     finish(recipe, out, aside, config)
     (out / _STARTED).unlink()
+
+
+def train_member(member: Member, data: Path, out: Path, seed: int) -> Path:
+    """Train the stages that are not yet done. Each one's weights take the place of those before."""
+    from chatref.training.finetune import finetune
+
+    files = [out / f"{member.name}.{number + 1}.safetensors" for number in range(len(member.then))]
+    files.append(out / f"{member.name}.safetensors")
+    done = max((number + 1 for number, file in enumerate(files) if file.exists()), default=0)
+    for number, stage in list(enumerate(member.stages))[done:]:
+        epochs = [
+            mix.draw(stage.sources, data, seed + number, epoch, english=member.english_rows_only)
+            for epoch in range(stage.epochs)
+        ]
+        finetune(stage, epochs, files[number], seed=seed, start_from=files[number - 1] if number else None)
+    for file in files[:-1]:
+        file.unlink(missing_ok=True)
+    return files[-1]
 
 
 def calibration_rows(recipe: Recipe, data: Path) -> list[Row]:
@@ -81,12 +91,13 @@ def copy_companions(source: Path, out: Path) -> None:
 
 def finish(recipe: Recipe, out: Path, aside: Sequence[Row], config: Config) -> Engine:
     """Mine, calibrate and write the manifest. Run it again when a model, a rule or the quantisation changes."""
-    (out / CALIBRATION).write_text(Calibration().model_dump_json())
+    if not (out / CALIBRATION).exists():  # An older one stays, so that an interrupted run loses nothing.
+        (out / CALIBRATION).write_text(Calibration().model_dump_json())
     _seal(recipe, out, {})
     engine = Engine.load(out, profile="full", config=config)
     calibration, scores = calibrate(engine.bundle, engine.members, engine.settings, aside)
     statistics = counting.mine(
-        engine.bundle.statistics, aside, scores, engine.settings.lim.profanity_precision
+        engine.bundle.statistics, aside, scores, engine.settings.lim.profanity_precision, engine.lexicons
     )
     statistics.save(out / STATISTICS)
     (out / CALIBRATION).write_text(calibration.model_dump_json(indent=2) + "\n")

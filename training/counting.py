@@ -10,7 +10,7 @@ from chatref.engine.labels import LABELS, Label
 from chatref.engine.lexicons import Lexicons
 from chatref.engine.statistics import Counts, Statistics, memory_key
 from chatref.engine.words import words_of
-from chatref.training.rows import Row
+from chatref.training.rows import HARMLESS, Row
 
 _LEAST_KEPT = 2  # What was seen once can fire no rule, and could point to the one who wrote it.
 _LEAST_MINED = 5
@@ -23,18 +23,23 @@ _SPELLINGS = (
 )
 
 
-def count(rows: Iterable[Row]) -> Statistics:
+def count(rows: Iterable[Row], decided: Iterable[Row] = (), *, everyday: Iterable[Row] = ()) -> Statistics:
+    """`decided` are moderators' labels. They see little but abuse, so that any common word would look like a
+    sign of it: of a severe one, only the words count that no harmless `everyday` row has.
+    """
+    common = {word for row in everyday if row.allowed >= HARMLESS for word in words_of(row.text)}
     totals = [0] * len(LABELS)
     memory: dict[str, list[int]] = defaultdict(lambda: [0] * len(LABELS))
     words: dict[str, list[int]] = defaultdict(lambda: [0] * len(LABELS))
-    for row in rows:
+    for row, selected in (*((row, False) for row in rows), *((row, row.severe) for row in decided)):
         if row.label is None or not row.text:
             continue
         index = LABELS.index(row.label)
         totals[index] += 1
         memory[memory_key(row.text)][index] += 1
         for word in set(words_of(row.text)):
-            words[word][index] += 1
+            if not (selected and word in common):
+                words[word][index] += 1
     return Statistics(totals, _repeated(memory), _repeated(words), {})
 
 
@@ -43,10 +48,14 @@ def _repeated(table: dict[str, list[int]]) -> dict[str, Counts]:
 
 
 def mine(
-    statistics: Statistics, rows: Sequence[Row], scores: Sequence[Score], precision: float
+    statistics: Statistics,
+    rows: Sequence[Row],
+    scores: Sequence[Score],
+    precision: float,
+    lexicons: Lexicons | None = None,
 ) -> Statistics:
     """Words that are nearly always toxic, in toxic rows of another language that the members all passed."""
-    mined = {}
+    mined, lexicons = {}, lexicons or Lexicons.load(None)
     for row, score in zip(rows, scores, strict=True):
         readers = range(1, len(score.logits) if score.route == "both" else min(len(score.logits), 2))
         missed = all(score.vote(model)[0] is Label.NON_TOXIC for model in readers)
@@ -55,11 +64,11 @@ def mine(
         for word in words_of(row.text):
             counts = statistics.words.get(word, ())
             if sum(counts) >= _LEAST_MINED and 1 - counts[0] / sum(counts) >= precision:
-                mined[word] = _language(word, row.text)
+                mined[word] = _language(word, row.text, lexicons)
     return replace(statistics, mined=mined)
 
 
-def _language(word: str, message: str) -> str:
-    for _, _, sense in Lexicons.load().language.find([word]):
+def _language(word: str, message: str, lexicons: Lexicons) -> str:
+    for _, _, sense in lexicons.language.find([word]):
         return sense.source
     return next((name for name, spelling in _SPELLINGS if spelling.search(message)), "another language")

@@ -3,24 +3,23 @@
 import hashlib
 import logging
 import random
-import re
 import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import torch
-from peft import LoraConfig, inject_adapter_in_model
 from safetensors.torch import load_file, save_file
 from torch import nn
 
 from chatref.engine.errors import ChatrefError
 from chatref.engine.members.batching import by_length, pad
-from chatref.engine.members.network import Network, load_backbone, pick_device
+from chatref.engine.members.network import load_backbone, pick_device
 from chatref.training.int8 import quantise_frozen
+from chatref.training.lora import add_lora
 from chatref.training.loss import focal_loss
 from chatref.training.progress import progress
-from chatref.training.recipe import Lora, Member
+from chatref.training.recipe import Member
 from chatref.training.rows import Row
 
 log = logging.getLogger(__name__)
@@ -39,7 +38,7 @@ def finetune(
     device = pick_device()
     network, tokenizer = load_backbone(member.backbone)
     if member.lora:
-        _add_lora(network, member.lora)
+        add_lora(network.backbone, member.lora.rank, member.lora.alpha, member.lora.top_layers)
     trained = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
     if start_from:
         network.load_state_dict(load_file(start_from), strict=False)
@@ -89,18 +88,6 @@ def finetune(
     )
     partial.replace(out)
     checkpoint.path.unlink(missing_ok=True)
-
-
-def _add_lora(network: Network, lora: Lora) -> None:
-    layers = {
-        name: int(found[1])
-        for name, module in network.backbone.named_modules()
-        if isinstance(module, nn.Linear) and (found := re.search(r"\.(\d+)\.", name))
-    }
-    lowest = max(layers.values()) + 1 - lora.top_layers if lora.top_layers else 0
-    targets = [name for name, layer in layers.items() if layer >= lowest]
-    config = LoraConfig(r=lora.rank, lora_alpha=lora.alpha, target_modules=targets)
-    inject_adapter_in_model(config, network.backbone)
 
 
 def _batches(

@@ -33,6 +33,14 @@ class Lora(Strict):
     top_layers: PositiveInt | None = None  # Default: every layer.
 
 
+class Stage(Strict):
+    """More training for a member, from the weights that it has reached."""
+
+    epochs: PositiveInt
+    learning_rate: PositiveFloat
+    sources: list[Source] = Field(min_length=1)
+
+
 class Member(Strict):
     name: str = Field(pattern=r"^[a-z0-9_-]+$")
     backbone: str  # A hub name or a local folder.
@@ -50,6 +58,12 @@ class Member(Strict):
     batch_tokens: PositiveInt | None = None  # Batches of long rows are cut down to this many tokens.
     max_tokens: PositiveInt = 64
     sources: list[Source] = Field(min_length=1)
+    then: list[Stage] = []  # noqa: RUF012
+
+    @property
+    def stages(self) -> list["Member"]:
+        """The member as each stage trains it, in order."""
+        return [self.model_copy(update={**dict(stage), "then": []}) for stage in (self, *self.then)]
 
     @property
     def english_rows_only(self) -> bool:
@@ -80,8 +94,9 @@ class Recipe(Strict):
 
     @property
     def source_names(self) -> list[str]:
-        sources = [*(s for member in self.members for s in member.sources), *self.scout.sources]
-        return sorted({source.name for source in (*sources, *self.calibration)} | {self.statistics})
+        lists = [stage.sources for member in self.members for stage in member.stages]
+        lists += self.scout.sources, self.calibration
+        return sorted({source.name for sources in lists for source in sources} | {self.statistics})
 
 
 def find_recipe(name: str) -> Path:

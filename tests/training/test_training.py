@@ -13,11 +13,12 @@ from chatref.engine.documents import load_yaml
 from chatref.engine.errors import ChatrefError
 from chatref.engine.members.batching import by_length
 from chatref.engine.members.network import load_member
-from chatref.training import copies, corpora, finetune, mix
-from chatref.training.build import train_bundle
+from chatref.training import copies, corpora, counting, finetune, mix
+from chatref.training.build import train_bundle, train_member
 from chatref.training.cases import load_cases
 from chatref.training.loss import focal_loss
-from chatref.training.recipe import Recipe, Source, find_recipe
+from chatref.training.recipe import Recipe, Source, Stage, find_recipe
+from chatref.training.retraining.replay import replayed
 from chatref.training.rows import HARMLESS, NOT_SEVERE, Row, allow, merge_repeats
 from tests.support import tiny
 
@@ -41,6 +42,25 @@ def test_repeats_become_one_row_with_a_soft_label():
         [Row("Noob", insult), Row("noob", insult), Row("NOOB", insult), Row("noob", HARMLESS)]
     )
     assert (row.label, row.targets) == ("insult", {insult: 0.75, HARMLESS: 0.25})
+
+
+def test_moderators_labels_make_no_everyday_word_a_sign_of_abuse():
+    decided = [Row(f"server snarfle {n}", allow(Label.HATE)) for n in range(5)]
+    words = counting.count([], decided, everyday=[Row("nice server", NOT_SEVERE)]).words
+    assert words == {"snarfle": [0, 0, 0, 5, 0, 0]}
+
+
+def test_a_replayed_row_pulls_only_when_the_model_has_drifted():
+    answer = np.array([[2, 0, -1, 1, 0, 0, -3]], np.float32)
+    rows = replayed([Row("gg", allow(Label.THREAT))], 1, lambda texts: answer, random.Random(0))
+
+    def pull(logits):
+        logits = torch.tensor(logits, requires_grad=True)
+        focal_loss(logits, rows, 0).backward()
+        return logits.grad
+
+    assert pull(answer).abs().max() < 1e-6
+    assert pull(answer + np.eye(7, dtype=np.float32)[3])[0, 3] > 0.1
 
 
 def test_batches_are_of_similar_length_and_bounded():
@@ -105,6 +125,18 @@ def test_a_stopped_run_resumes_to_the_same_weights(tiny_data, tmp_path, monkeypa
     torch.testing.assert_close(
         load_file(tmp_path / "parts.safetensors"), load_file(tmp_path / "whole.safetensors")
     )
+
+
+def test_a_later_stage_goes_on_from_the_one_before_and_resumes(tiny_data, tmp_path, monkeypatch):
+    first = load_yaml(Recipe, tiny.tiny_recipe(tmp_path)).members[1].model_copy(update={"epochs": 1})
+    reached = load_file(train_member(first, tiny_data, tmp_path, 0).rename(tmp_path / "second.1.safetensors"))
+    member = first.model_copy(update={"then": [Stage(epochs=1, learning_rate=1e-9, sources=first.sources)]})
+    titles = []
+    monkeypatch.setattr(finetune, "progress", lambda steps, title: titles.append(title) or steps)
+    weights = train_member(member, tiny_data, tmp_path, 0)
+    assert len(titles) == 1
+    assert list(tmp_path.glob("second.*")) == [weights]
+    torch.testing.assert_close(load_file(weights), reached)
 
 
 def test_the_paper_recipe_trains_a_float16_deberta_in_float32(tiny_data, tmp_path, torch_config):

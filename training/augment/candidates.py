@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chatref.engine.errors import ChatrefError
-from chatref.engine.tables import parse_label, read_table
+from chatref.training.labelled import SELF_HARM, read_labels
 
-SELF_HARM = "self_harm"
+__all__ = ["SELF_HARM", "Candidate", "read_candidates", "write_rows"]
 
 
 class Candidate(NamedTuple):
@@ -17,16 +17,7 @@ class Candidate(NamedTuple):
 
 
 def read_candidates(path: Path) -> list[Candidate]:
-    candidates = []
-    table = read_table(
-        path, required=("label", "text"), optional=("kind",), aliases={"text": ("message", "content")}
-    )
-    for line, cells in table:
-        try:
-            label = SELF_HARM if cells["label"].lower() == SELF_HARM else parse_label(cells["label"]).value
-        except ChatrefError as error:
-            raise ChatrefError(f"{path}, line {line}: {error}") from error
-        candidates.append(Candidate(label, cells["kind"], cells["text"]))
+    candidates = [Candidate(*row) for row in read_labels(path)]
     if not candidates:
         raise ChatrefError(f"{path}: no rows under the header.")
     return candidates

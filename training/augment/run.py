@@ -15,10 +15,9 @@ from chatref.training.augment.candidates import Candidate, write_rows
 from chatref.training.augment.gates import Gated, Result, gate
 from chatref.training.augment.plan import Pairs, Task, confused_pairs, plan
 from chatref.training.augment.vocabulary import mine
-from chatref.training.progress import progress
+from chatref.training.evaluation.outcomes import in_chunks
 
 ACCEPTED, REJECTED, SAMPLE, JOURNAL = FILES = ("accepted.tsv", "rejected.tsv", "sample.tsv", "answers.jsonl")
-_BATCH = 64
 
 
 class Augmenter:
@@ -31,8 +30,7 @@ class Augmenter:
 
     def confusions(self, seed: Judge) -> Pairs:
         requests = [Request(row.raw, thorough=True) for row in self._aside]
-        starts = progress(range(0, len(requests), _BATCH), "Finding confused classes")
-        verdicts = chain.from_iterable(seed.judge(requests[start : start + _BATCH]) for start in starts)
+        verdicts = in_chunks(requests, seed.judge, "Finding confused classes")
         return confused_pairs(verdict.probabilities for verdict in verdicts)
 
     def tasks(self, pairs: Pairs, requests: int) -> list[Task]:

@@ -11,12 +11,11 @@ from typing import Literal
 from chatref.engine.cleaning import digest
 from chatref.engine.documents import PACKAGE_ROOT
 from chatref.engine.errors import ChatrefError
-from chatref.engine.labels import Label
-from chatref.engine.tables import parse_label, read_table
 from chatref.training.cases import load_cases
 from chatref.training.corpora.frames import filled_frames
 from chatref.training.corpora.readers import PUBLIC
-from chatref.training.rows import DISTRESS, Row, allow
+from chatref.training.labelled import allowed_by, read_labels
+from chatref.training.rows import DISTRESS, Row
 
 Split = Literal["train", "calibration", "test"]
 
@@ -57,14 +56,7 @@ def load(name: str, folder: Path, split: Split) -> list[Row]:
 
 def read_labelled(path: Path) -> list[Row]:
     """A user's table with `text` and `label` columns."""
-    rows = []
-    for line, cells in read_table(path, required=("text", "label"), aliases={"text": ("message", "content")}):
-        try:
-            label = cells["label"].strip().lower()
-            rows.append(Row(cells["text"], DISTRESS if label == "self_harm" else allow(parse_label(label))))
-        except ChatrefError as error:
-            raise ChatrefError(f"{path}, line {line}: {error}") from error
-    return rows
+    return [Row(text, allowed_by(label)) for label, _, text in read_labels(path)]
 
 
 @cache
@@ -97,7 +89,7 @@ def _written(paths: Iterable[Path]) -> Iterator[Row]:
     for path in paths:
         with path.open(encoding="utf-8", newline="") as file:
             for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
-                allowed = DISTRESS if row["label"] == "self_harm" else allow(Label(row["label"]))
+                allowed = allowed_by(row["label"])
                 # A training file is named for its language; a held-out line's kind is its language, if not English.
                 language = row["kind"] if len(row["kind"]) == 2 else "en"
                 yield Row(

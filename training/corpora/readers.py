@@ -75,14 +75,17 @@ def jigsaw_wiki(folder: Path, part: str) -> Iterator[Row]:
         for row in _table(folder / f"{name}_comments.csv"):
             if row["id"] not in seen:
                 seen.add(row["id"])
-                # Its insults hold slurs that its labellers did not count as identity hate.
-                open_ended = (
-                    _HATE if re.search(r"(?i)fag|nigg|gay|homo", row["comment_text"]) else frozenset()
-                )
-                yield Row(_chat(row["comment_text"]), allowed | open_ended)
+                yield Row(_chat(row["comment_text"]), _with_slurs(row["comment_text"], allowed, name))
     for row in _table(folder / "binary_sample.csv"):
         if row["toxic"] == "0":
             yield Row(_chat(row["text"]), HARMLESS)
+
+
+def _with_slurs(text: str, allowed: Allowed, kind: str) -> Allowed:
+    """Jigsaw's labellers often filed a slur under insults. In our classes, a slur that is hurled is hate."""
+    if kind != "obscene" and re.search(r"(?i)\b(?:fag+(?:[oi]t)?|nigger)s?\b", text):
+        return _HATE
+    return allowed | _HATE if re.search(r"(?i)fag|nigg|gay|homo", text) else allowed
 
 
 def edos(folder: Path, part: str) -> Iterator[Row]:

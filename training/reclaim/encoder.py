@@ -2,7 +2,6 @@
 
 import logging
 import random
-import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -10,7 +9,6 @@ from typing import TypeVar
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from peft import LoraConfig, inject_adapter_in_model
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
@@ -18,6 +16,7 @@ from torch import Tensor, nn
 from chatref.engine.errors import ChatrefError
 from chatref.engine.members.batching import by_length, pad
 from chatref.engine.members.network import load_backbone, pick_device
+from chatref.training.lora import add_lora, in_top_layers
 from chatref.training.progress import progress
 from chatref.training.reclaim.examples import Example, undersample
 from chatref.training.reclaim.recipe import ClassifierTuning, Tuning
@@ -102,22 +101,11 @@ class Encoder(nn.Module):
 
     def _choose_trained_weights(self) -> None:
         top, lora = self._tuning.top_layers, self._tuning.lora
-        lowest = self.backbone.config.num_hidden_layers - top if top else 0
-
-        def is_high(name: str) -> bool:
-            layer = re.search(r"\.(\d+)\.", name)
-            return layer is not None and int(layer[1]) >= lowest
-
         if lora:
-            modules = self.backbone.named_modules()
-            targets = [name for name, module in modules if isinstance(module, nn.Linear) and is_high(name)]
-            config = LoraConfig(
-                r=lora.rank, lora_alpha=lora.alpha, lora_dropout=lora.dropout, target_modules=targets
-            )
-            inject_adapter_in_model(config, self.backbone)
+            add_lora(self.backbone, lora.rank, lora.alpha, top, lora.dropout)
         elif top:
             for name, weight in self.backbone.named_parameters():
-                weight.requires_grad_(is_high(name))
+                weight.requires_grad_(in_top_layers(self.backbone, name, top))
 
 
 def train_classifier(tuning: ClassifierTuning, examples: Sequence[Example], seed: int) -> Encoder:

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from chatref.engine.documents import PACKAGE_ROOT, read_yaml
 from chatref.engine.reclaim import SLUR, Masker, has_term
-from chatref.engine.tables import read_table
 from chatref.training import corpora
-from chatref.training.corpora.frames import FRAMES
+from chatref.training.corpora.frames import fill, read_frames
 from chatref.training.reclaim.examples import Example
 from chatref.training.reclaim.recipe import LinearRecipe
 from chatref.training.rows import HARMLESS, Row
@@ -28,12 +27,9 @@ def build_masker(recipe: LinearRecipe) -> Masker:
 
 
 def frames(weight: float) -> Iterator[Example]:
-    """The model-written lines. TERM stands for both a slur and a group's name."""
-    for _, row in read_table(FRAMES, required=("label", "text")):
-        for text in sorted({row["text"].replace("TERM", kind) for kind in _STAND_INS}):
-            for placeholder, term in _STAND_INS.items():
-                text = text.replace(placeholder, term)
-            label = row["label"]
+    """The model-written lines, with each kind of term that they allow."""
+    for label, frame in read_frames():
+        for text in sorted({fill(frame, _STAND_INS | {"TERM": term}) for term in _STAND_INS.values()}):
             yield Example(text.lower(), label != "attack", from_anyone=label == "anyone", weight=weight)
 
 
