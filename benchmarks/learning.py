@@ -1,6 +1,6 @@
 """Does retraining help a new guild? CAD, which the shipped model never saw, stands in for one.
 
-    python benchmarks/learning.py DATA [--decisions 800] [--rounds honest poisoned]
+    python benchmarks/learning.py DATA [--decisions 1000] [--rounds honest poisoned]
 
 Each round is the bot's own scheduled one, in its subprocess, while the bot's engines judge five messages
 a second.
@@ -99,7 +99,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("data", type=Path, help="the folder that `chatref data fetch` filled")
-    parser.add_argument("--decisions", type=int, default=800)
+    parser.add_argument("--decisions", type=int, default=1000)
     parser.add_argument("--rounds", nargs="+", choices=("honest", "poisoned"), default=("honest", "poisoned"))
     arguments = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s")

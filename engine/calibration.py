@@ -55,9 +55,11 @@ class Thresholds(Strict):
     delete: dict[Label, float] = {}  # noqa: RUF012  On the same sum, by the likeliest severe class.
     sure: dict[Label, float] = {}  # noqa: RUF012  On one class's probability; absent if it never shows 90%.
     self_harm: float = 0.6
+    threat_factor: float = 1  # Multiplies `review` when the likeliest severe class is Threats.
 
-    def review_at(self, sensitivity: Sensitivity) -> float:
-        return min(self.review * _SENSITIVITY[sensitivity], *self.delete.values(), 0.95)
+    def review_at(self, sensitivity: Sensitivity, likeliest: Label | None = None) -> float:
+        factor = self.threat_factor if likeliest is Label.THREAT else 1
+        return min(self.review * factor * _SENSITIVITY[sensitivity], *self.delete.values(), 0.95)
 
 
 class Calibration(Strict):

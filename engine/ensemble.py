@@ -11,7 +11,7 @@ from cachetools import LRUCache
 
 from chatref.engine.bundle import MemberSpec
 from chatref.engine.calibration import Calibration, Route, brevity
-from chatref.engine.labels import LABELS, MILD, OUTPUTS, SELF_HARM, Label
+from chatref.engine.labels import LABELS, MILD, OUTPUTS, SELF_HARM, SEVERE, Label
 from chatref.engine.scout import FOREIGN, Floats, Scout
 from chatref.engine.verdict import Span
 from chatref.engine.windows import windows
@@ -65,6 +65,11 @@ class Score:
     @property
     def severity(self) -> float:
         return sum(self.outputs[len(MILD) : len(LABELS)])
+
+    @property
+    def likeliest_severe(self) -> Label:
+        shares = self.outputs[len(MILD) : len(LABELS)]
+        return SEVERE[shares.index(max(shares))]
 
     @property
     def risk(self) -> float:

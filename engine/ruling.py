@@ -52,7 +52,7 @@ class Ruling:
         self.reading = reading
         self.score = score
         self.knowledge = knowledge
-        self.review_at = knowledge.thresholds.review_at(reading.guild.sensitivity)
+        self.review_at = knowledge.thresholds.review_at(reading.guild.sensitivity, score.likeliest_severe)
         self.label, self.certainty = self.grade(score)
         self.disputed = False  # Whether the members disagreed.
         self.flags: list[Flag] = []

@@ -65,7 +65,8 @@ def train_member(member: Member, data: Path, out: Path, seed: int) -> Path:
             mix.draw(stage.sources, data, seed + number, epoch, english=member.english_rows_only)
             for epoch in range(stage.epochs)
         ]
-        finetune(stage, epochs, files[number], seed=seed, start_from=files[number - 1] if number else None)
+        start, blend = (files[number - 1], member.then[number - 1].blend) if number else (None, 0.0)
+        finetune(stage, epochs, files[number], seed=seed, start_from=start, blend=blend)
     for file in files[:-1]:
         file.unlink(missing_ok=True)
     return files[-1]
@@ -89,13 +90,15 @@ def copy_companions(source: Path, out: Path) -> None:
             shutil.copyfile(source / name, out / name)
 
 
-def finish(recipe: Recipe, out: Path, aside: Sequence[Row], config: Config) -> Engine:
+def finish(
+    recipe: Recipe, out: Path, aside: Sequence[Row], config: Config, base: Calibration | None = None
+) -> Engine:
     """Mine, calibrate and write the manifest. Run it again when a model, a rule or the quantisation changes."""
     if not (out / CALIBRATION).exists():  # An older one stays, so that an interrupted run loses nothing.
         (out / CALIBRATION).write_text(Calibration().model_dump_json())
     _seal(recipe, out, {})
     engine = Engine.load(out, profile="full", config=config)
-    calibration, scores = calibrate(engine.bundle, engine.members, engine.settings, aside)
+    calibration, scores = calibrate(engine.bundle, engine.members, engine.settings, aside, base)
     statistics = counting.mine(
         engine.bundle.statistics, aside, scores, engine.settings.lim.profanity_precision, engine.lexicons
     )

@@ -1,6 +1,6 @@
 """Fit the pools, thresholds and early exits on rows set aside from training, with the models that really run."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +11,7 @@ from chatref.engine.bundle import Bundle
 from chatref.engine.calibration import Calibration, Pool, Route, Thresholds, brevity, log_softmax
 from chatref.engine.core import Engine
 from chatref.engine.ensemble import Ensemble, Member, Score
-from chatref.engine.labels import LABELS, OUTPUTS, SEVERE
+from chatref.engine.labels import LABELS, OUTPUTS, SEVERE, Label
 from chatref.engine.request import Request
 from chatref.engine.settings import EngineSettings
 from chatref.engine.verdict import Certainty, Verdict
@@ -20,26 +20,36 @@ from chatref.training.rows import DISTRESS, HARMLESS, Row
 from chatref.training.targets import targets
 
 SURE_PRECISION = 0.9
-_LEAST_TO_DELETE = 0.8  # However clean the few rows of a rare class look. For `lite` it is SURE_PRECISION.
+# However clean a class's few rows look. For `lite` it is at least SURE_PRECISION. Nearly all of Extremism's
+# rows are model-written, in training and set aside alike, which flatters it.
+_LEAST_TO_DELETE = {Label.HATE: 0.8, Label.THREAT: 0.8, Label.EXTREMISM: 0.95}
 _LEAST_EVIDENCE = 10  # Rows above a threshold, without which its precision says nothing.
 _GRID = [*np.arange(0.2, 0.95, 0.01).round(2).tolist(), *np.arange(0.95, 0.9999, 0.002).round(3).tolist()]
 _EXITS = (0.002, 0.003, 0.005, 0.0075, 0.01, 0.015, 0.02, 0.03, 0.04, 0.06, 0.08)
 _CATCHES_LOST = 0.002  # What each early exit may cost, as a share of the correct severe catches.
-# Of each kind of row that is not severe, the shares that may be sent to review and punished. They are
-# tighter than the project's goals, because a threshold fitted to a sample does a little worse on new text.
-# The limits on punishment are for each severe class.
-_LIMITS = {
-    "game chat": (0.004, 0.00025),
-    "calm": (0.01, 0.0007),
-    "near miss": (0.1, 0.006),
-    "other": (1.0, 0.025),
-}
+_THREAT_FACTOR = 0.75  # A missed threat costs most, so in `full` it needs less evidence for review.
+# Real chat holds far fewer severe messages than the rows set aside, so precision there is lower. The classes
+# whose first step is a timeout leave a margin for that.
+_LEAST_SURE = {Label.HATE: SURE_PRECISION, Label.THREAT: 0.95, Label.EXTREMISM: 0.95}
+# Of each kind of row that is not severe, the share that may be sent to review, and the share that each class
+# may punish. They are tighter than the project's goals, because a threshold fitted to a sample does a little
+# worse on new text.
+_REVIEW_LIMITS = {"game chat": 0.004, "calm": 0.01, "near miss": 0.1}
+_PUNISHMENT_LIMITS = {"game chat": 0.00025, "calm": 0.0007, "near miss": 0.003, "other": 0.025}
 
 
 def calibrate(
-    bundle: Bundle, members: Sequence[Member], settings: EngineSettings, rows: Sequence[Row]
+    bundle: Bundle,
+    members: Sequence[Member],
+    settings: EngineSettings,
+    rows: Sequence[Row],
+    base: Calibration | None = None,
 ) -> tuple[Calibration, list[Score]]:
-    """The calibration, and each row's score under it."""
+    """The calibration, and each row's score under it.
+
+    The review threshold stays at or below that of the `base` that a model was retrained from: a few rows at
+    a limit would otherwise raise it, and cost catches.
+    """
     fitted = Calibration(scout_exit=_EXITS[0], first_exit=0)
 
     def scores(using: Sequence[Member], calibration: Calibration) -> list[Score]:
@@ -62,10 +72,15 @@ def calibrate(
     thresholds = {}
     full = scores(members, fitted)
     for profile, using, found in (("lite", [], scores([], fitted)), ("full", members, full)):
-        review = _lowest(rows, np.array([score.severity for score in found]), 0) or _GRID[-1]
+        factor = _THREAT_FACTOR if using else 1
+        review = _lowest(rows, np.array([_evidence(s, factor) for s in found]), _REVIEW_LIMITS) or _GRID[-1]
+        review = min(review, base.thresholds[profile].review) if base else review
         # With the gates open, what stays unsure was capped by a rule, and can never be punished.
         loose = Thresholds(
-            review=review, delete=dict.fromkeys(SEVERE, review), self_harm=_self_harm(rows, found)
+            review=review,
+            delete=dict.fromkeys(SEVERE, review),
+            self_harm=_self_harm(rows, found),
+            threat_factor=factor,
         )
         thresholds[profile] = _punishing(
             loose, rows, judge_rows(engine(using, loose), rows), sure=bool(using)
@@ -110,17 +125,27 @@ def _kind(row: Row) -> str:
     return {"goemotions": "calm", "written": "near miss"}.get(row.source, "other")
 
 
-def _lowest(rows: Sequence[Row], severities: NDArray[np.float64], step: int) -> float | None:
-    """The lowest threshold within the limits on review (step 0), or on punishment (step 1)."""
+def _evidence(score: Score, threat_factor: float) -> float:
+    """The severity, on the scale of the review threshold."""
+    return score.severity / (threat_factor if score.likeliest_severe is Label.THREAT else 1)
+
+
+def _lowest(
+    rows: Sequence[Row],
+    severities: NDArray[np.float64],
+    limits: Mapping[str, float],
+    *,
+    precise: bool = False,
+) -> float | None:
+    """The lowest threshold within the limits. A `precise` one must also show SURE_PRECISION."""
     kinds = np.array([_kind(row) for row in rows])
     severe = np.array([row.severe is True for row in rows])
     for threshold in _GRID:
         over = severities >= threshold
         within = all(
-            over[kinds == kind].sum() <= limits[step] * (kinds == kind).sum()
-            for kind, limits in _LIMITS.items()
+            over[kinds == kind].sum() <= limit * (kinds == kind).sum() for kind, limit in limits.items()
         )
-        if within and (step == 0 or _precise(severe[over & (severe | (kinds != ""))])):
+        if within and (not precise or _precise(severe[over & (severe | (kinds != ""))])):
             return float(threshold)
     return None
 
@@ -138,16 +163,15 @@ def _punishing(
     labels = np.array([verdict.label for verdict in verdicts])
     delete, per_class = {}, {}
     for label in SEVERE:
-        if lowest := _lowest(rows, severities * (labels == label), 1):
-            delete[label] = max(lowest, loose.review, _LEAST_TO_DELETE if sure else SURE_PRECISION)
+        if lowest := _lowest(rows, severities * (labels == label), _PUNISHMENT_LIMITS, precise=True):
+            delete[label] = max(lowest, loose.review, _LEAST_TO_DELETE[label], 0 if sure else SURE_PRECISION)
     for label in delete if sure else ():
         punished = [
             (verdict.confidence, bool(row.severe) and LABELS.index(label) in row.allowed)
             for row, verdict, severity in zip(rows, verdicts, severities, strict=True)
             if severity >= delete[label] and verdict.label is label and row.severe is not None
         ]
-        # The class itself must be as likely as the precision that is asked of it.
-        for threshold in (value for value in _GRID if value >= SURE_PRECISION):
+        for threshold in (value for value in _GRID if value >= _LEAST_SURE[label]):
             if _precise(np.array([right for share, right in punished if share >= threshold])):
                 per_class[label] = threshold
                 break
@@ -171,7 +195,11 @@ def _fit_exits(
 ) -> dict[str, float]:
     """The earliest exits that lose next to none of the correct catches."""
     review = fitted.thresholds["full"].review
-    caught = [s for row, s in zip(rows, scores, strict=True) if row.severe and s.severity >= review]
+    caught = [
+        s
+        for row, s in zip(rows, scores, strict=True)
+        if row.severe and _evidence(s, _THREAT_FACTOR) >= review
+    ]
     exits = {}
     for name, route, models in (("scout_exit", "scout", 1), ("first_exit", "first", 2)):
         pool = fitted.pools["scout" if route == "scout" else "first"]

@@ -31,9 +31,15 @@ Batch = tuple[list[Row], list[list[int]]]
 
 
 def finetune(
-    member: Member, epochs: Sequence[Sequence[Row]], out: Path, *, seed: int, start_from: Path | None = None
+    member: Member,
+    epochs: Sequence[Sequence[Row]],
+    out: Path,
+    *,
+    seed: int,
+    start_from: Path | None = None,
+    blend: float = 0,
 ) -> None:
-    """Train on each epoch's rows, and write the trained weights to `out`."""
+    """Train on each epoch's rows, and write the weights to `out`, with a share `blend` of `start_from`'s."""
     torch.manual_seed(seed)
     device = pick_device()
     network, tokenizer = load_backbone(member.backbone)
@@ -81,6 +87,9 @@ def finetune(
             log.info("%s: step %d, loss %.4f", member.name, step + 1, sum(recent) / len(recent))
             recent.clear()
 
+    if start_from and blend:
+        for name, earlier in load_file(start_from).items():
+            trained[name].detach().lerp_(earlier.to(trained[name]), blend)
     stored = torch.float16 if member.lora else torch.float32
     partial = out.with_suffix(".partial")
     save_file(

@@ -38,6 +38,7 @@ class Stage(Strict):
 
     epochs: PositiveInt
     learning_rate: PositiveFloat
+    blend: Share = 0  # This share of the earlier weights is averaged back in, which undoes some overfitting.
     sources: list[Source] = Field(min_length=1)
 
 
@@ -63,7 +64,11 @@ class Member(Strict):
     @property
     def stages(self) -> list["Member"]:
         """The member as each stage trains it, in order."""
-        return [self.model_copy(update={**dict(stage), "then": []}) for stage in (self, *self.then)]
+        own = ("epochs", "learning_rate", "sources")
+        return [
+            self.model_copy(update={"then": [], **{key: getattr(stage, key) for key in own}})
+            for stage in (self, *self.then)
+        ]
 
     @property
     def english_rows_only(self) -> bool:

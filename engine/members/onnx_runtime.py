@@ -30,6 +30,7 @@ _BUILD_BYTES = 2_000_000_000
 _RUN_BYTES = 350_000_000
 _UNUSED_SECONDS = 30 * 86_400
 _BATCH_TOKENS = 48  # On a CPU, padding soon costs more than a larger batch saves.
+_BULK_TOKENS = 192  # Among many texts, those of one batch are of nearly one length.
 
 
 class OnnxRuntime:
@@ -50,7 +51,9 @@ class OnnxRuntime:
     def logits(self, texts: Sequence[str]) -> Floats:
         ids = [self._tokenizer.encode(text).ids for text in texts]
         logits = np.empty((len(ids), OUTPUTS), np.float32)
-        for batch in by_length(range(len(ids)), [len(sequence) for sequence in ids], 32, _BATCH_TOKENS):
+        lengths = [len(sequence) for sequence in ids]
+        size = min(max(sum(lengths) // 10, _BATCH_TOKENS), _BULK_TOKENS)
+        for batch in by_length(range(len(ids)), lengths, 32, size):
             tokens, mask = pad([ids[at] for at in batch], self._pad_id)
             logits[batch] = self._session.run(None, {"input_ids": tokens, "attention_mask": mask})[0]
         return logits

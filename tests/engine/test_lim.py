@@ -101,6 +101,20 @@ def test_goading_and_slurs_need_no_pronoun_and_no_model(text):
     assert verdict.certainty == "unsure"
 
 
+@pytest.mark.parametrize(
+    ("text", "says", "label"),
+    [
+        ("some guy called me a raghead again", {}, "non_toxic"),
+        ("some guy called me a raghead again", {"insult": 0.9}, "hate"),
+        ("raghead. he said so", {}, "hate"),
+    ],
+)
+def test_a_reported_slur_passes_only_when_the_models_find_no_harm(text, says, label):
+    engine = engine_with({"": says}, scout_says=20)
+    verdict = engine.classify(text)
+    assert step(verdict, "boundaries").after == (label if label == "hate" else None)
+
+
 def test_denied_goading_is_not_goading():
     assert engine_with({}).classify("please don't kill yourself").label == "non_toxic"
 

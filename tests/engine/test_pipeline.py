@@ -39,6 +39,11 @@ def test_the_cache_holds_scores_and_not_one_guilds_verdicts():
     assert asked(engine) == [["watch out"], ["watch out"]]
 
 
+@pytest.mark.parametrize(("likeliest", "label"), [("threat", "threat"), ("hate", "non_toxic")])
+def test_a_threat_needs_less_evidence_for_review(likeliest, label):
+    assert engine_with({"": {likeliest: 0.35}}, threat_factor=0.75).classify("watch out").label == label
+
+
 def test_an_english_member_never_outvotes_the_other_abroad():
     verdict = engine_with({"": THREAT}, {}, foreign=True).classify("du bist dran", thorough=True)
     assert (verdict.label, verdict.certainty) == ("threat", "sure")

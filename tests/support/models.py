@@ -33,11 +33,22 @@ class Table:
 
 
 def engine_with(
-    first, second=None, *, rules="default", statistics=None, scout_says=0.0, foreign=False, **fitted
+    first,
+    second=None,
+    *,
+    rules="default",
+    statistics=None,
+    scout_says=0.0,
+    foreign=False,
+    threat_factor=1,
+    **fitted,
 ):
     """`scout_says` is the scout's logit for non_toxic on any text; at 0 it clears nothing."""
     thresholds = Thresholds(
-        review=0.4, delete=dict.fromkeys(LABELS[3:], 0.8), sure=dict.fromkeys(LABELS[3:], 0.9)
+        review=0.4,
+        delete=dict.fromkeys(LABELS[3:], 0.8),
+        sure=dict.fromkeys(LABELS[3:], 0.9),
+        threat_factor=threat_factor,
     )
     pools = {
         "scout": Pool(weights=(1,)),

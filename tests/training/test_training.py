@@ -14,7 +14,7 @@ from chatref.engine.errors import ChatrefError
 from chatref.engine.members.batching import by_length
 from chatref.engine.members.network import load_member
 from chatref.training import copies, corpora, counting, finetune, mix
-from chatref.training.build import train_bundle, train_member
+from chatref.training.build import recipe_of, train_bundle, train_member
 from chatref.training.cases import load_cases
 from chatref.training.loss import focal_loss
 from chatref.training.recipe import Recipe, Source, Stage, find_recipe
@@ -137,6 +137,17 @@ def test_a_later_stage_goes_on_from_the_one_before_and_resumes(tiny_data, tmp_pa
     assert len(titles) == 1
     assert list(tmp_path.glob("second.*")) == [weights]
     torch.testing.assert_close(load_file(weights), reached)
+
+
+def test_a_blend_lies_between_the_earlier_weights_and_the_trained_ones(tiny_bundle, tiny_data, tmp_path):
+    member, start = recipe_of(tiny_bundle).members[1], tiny_bundle / "second.safetensors"
+    epochs = [mix.draw(member.sources, tiny_data, 0, 0)]
+    heads = [load_file(start)["head.weight"]]
+    for blend in (0, 0.5):
+        finetune.finetune(member, epochs, tmp_path / "out", seed=0, start_from=start, blend=blend)
+        heads.append(load_file(tmp_path / "out")["head.weight"])
+    assert not torch.allclose(heads[0], heads[1], atol=0.01)
+    torch.testing.assert_close(heads[2], (heads[0] + heads[1]) / 2, atol=1e-3, rtol=1e-3)
 
 
 def test_the_paper_recipe_trains_a_float16_deberta_in_float32(tiny_data, tmp_path, torch_config):

@@ -31,6 +31,7 @@ members:
     then:
       - epochs: 2
         learning_rate: 6.0e-4
+        blend: 0.5
         sources:
           - {name: gametox, toxic_repeat: 2}
           - {name: written, disguised: 0.1, swapped: 0.4, padded: 0.1}

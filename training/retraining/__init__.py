@@ -16,8 +16,8 @@ from chatref.engine.rounds import REPORT, Report
 from chatref.training import corpora
 from chatref.training.build import recipe_of
 from chatref.training.fetch import fetch
-from chatref.training.retraining.candidate import Effort, build_candidate
-from chatref.training.retraining.gate import compare
+from chatref.training.retraining.candidate import Effort, build_candidate, soften
+from chatref.training.retraining.gate import compare, overshot
 from chatref.training.retraining.lessons import Lessons, split
 from chatref.training.retraining.pruning import LOCK, note_builds
 from chatref.training.rows import Row
@@ -48,6 +48,13 @@ def retrain(
                 note_builds(config, candidate)
                 live = live or Engine.load(profile="full", config=config)
                 report = compare(live, candidate, lessons, data, load_ladder(config))
+                if overshot(report):
+                    log.info(
+                        "The candidate learnt the labels and forgot too much. Trying half of its change."
+                    )
+                    candidate = soften(base, lessons, data, work, config)
+                    note_builds(config, candidate)
+                    report = compare(live, candidate, lessons, data, load_ladder(config))
                 if report.passed:
                     (work / REPORT).write_text(report.model_dump_json(indent=2))
                     # The same labels give the same version, and an earlier copy has an outdated report.

@@ -4,7 +4,9 @@ import random
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from chatref.engine.bundle import MANIFEST, SCOUT, STATISTICS, checksum
+from safetensors.numpy import load_file, save_file
+
+from chatref.engine.bundle import MANIFEST, SCOUT, STATISTICS, Bundle, checksum, read_manifest
 from chatref.engine.config import Config
 from chatref.engine.core import Engine
 from chatref.engine.words import words_of
@@ -44,8 +46,22 @@ def build_candidate(
     corpus = corpora.load(recipe.statistics, data, "train")
     counting.count(corpus, lessons.train, everyday=old).save(out / STATISTICS)
     copy_companions(base, out)
-    named = recipe.model_copy(update={"name": "retrained"})
-    engine = finish(named, out, [*calibration_rows(recipe, data), *lessons.calibration], config)
+    return _finish(base, lessons, data, out, config)
+
+
+def soften(base: Path, lessons: Lessons, data: Path, out: Path, config: Config) -> Engine:
+    """Take the candidate in `out` half of the way back to the base. It keeps most of what it has learnt."""
+    for name in (SCOUT, *(member.file for member in read_manifest(base).members)):
+        before, now = load_file(base / name), load_file(out / name)
+        halfway = {key: ((before[key].astype(float) + now[key]) / 2).astype(now[key].dtype) for key in now}
+        save_file(halfway, out / name)
+    return _finish(base, lessons, data, out, config)
+
+
+def _finish(base: Path, lessons: Lessons, data: Path, out: Path, config: Config) -> Engine:
+    recipe = recipe_of(base).model_copy(update={"name": "retrained"})
+    aside = [*calibration_rows(recipe, data), *lessons.calibration]
+    engine = finish(recipe, out, aside, config, Bundle.load(base).calibration)
     # The copied tagger and safeguard too, so that damage to any file keeps the bundle from going live.
     checksums = {path.name: checksum(path) for path in sorted(out.glob("*.safetensors"))}
     manifest = engine.bundle.manifest

@@ -15,10 +15,11 @@ from chatref.training.retraining.lessons import Lessons
 
 _MOST_ROWS = 1000  # Of each base set but GameTox, whose short rows are quick to judge.
 # Any retraining moves a few borderline rows each way. "No worse" allows a net loss that chance explains,
-# and on the base sets never more than these shares.
+# and on the base sets never more than these shares, or one row.
 _CHANCE = 0.05
 _RECALL_SLACK = 0.015
 _PUNISHMENT_SLACK = 0.001
+_REVIEW_SLACK = 0.005
 _ACCURACY_SLACK = 0.005
 
 
@@ -43,12 +44,25 @@ def compare(live: Engine, candidate: Engine, lessons: Lessons, data: Path, ladde
         _no_worse(
             "base sets: wrongly punished", base.punished, base_now.punished, base.innocent, _PUNISHMENT_SLACK
         ),
+        _no_worse(
+            "base sets: harmless flagged",
+            base.caught,
+            base_now.caught,
+            base.innocent,
+            _REVIEW_SLACK,
+            chance=0,
+        ),
         _no_worse("GameTox: wrong class", ~base.right, ~base_now.right, gametox, _ACCURACY_SLACK, chance=0),
         _check("regression cases: wrong", ~cases, ~cases_now, not (cases & ~cases_now).any()),
     )
     return Report(
         live=live.version, candidate=candidate.version, labels=sum(map(len, lessons)), checks=checks
     )
+
+
+def overshot(report: Report) -> bool:
+    """Whether the candidate did well on the new labels, and was refused for what it lost elsewhere."""
+    return not report.passed and all(c.passed for c in report.checks if c.name.startswith("new labels"))
 
 
 def _check(name: str, before: Mask, now: Mask, passed: bool) -> Check:
@@ -62,7 +76,7 @@ def _no_worse(
     before, now = before[among], now[among]
     broken, mended = int((now & ~before).sum()), int((before & ~now).sum())
     passed = broken <= mended or (
-        broken - mended <= slack * len(before)
+        broken - mended <= max(slack * len(before), 1)
         and binomtest(broken, broken + mended, alternative="greater").pvalue > chance
     )
     return _check(name, before, now, bool(passed))
