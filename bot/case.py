@@ -14,9 +14,8 @@ from chatref.engine.verdict import Verdict
 AppealOutcome = Literal["upheld", "reduced", "overturned"]
 
 
-class NoSuchCaseError(ChatrefError):
-    def __init__(self, number: int) -> None:
-        super().__init__(f"There is no case {number} in this server.")
+def no_such_case(number: int) -> ChatrefError:
+    return ChatrefError(f"There is no case {number} in this server.")
 
 
 class Source(StrEnum):

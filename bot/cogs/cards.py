@@ -8,7 +8,7 @@ import discord
 
 from chatref.bot import access
 from chatref.bot.api import permission_name
-from chatref.bot.case import AppealOutcome, Case, NoSuchCaseError
+from chatref.bot.case import AppealOutcome, Case, no_such_case
 from chatref.bot.cogs.base import ControlCog, Handler, reply, think
 from chatref.bot.posts import storable
 from chatref.bot.review import OutdatedError, Press
@@ -110,7 +110,7 @@ class CardCog(ControlCog, name="Chatref cards"):
         caller = await access.moderator(self.core, interaction)
         case = await self.core.store.cases.get(caller.guild.id, control.subject)
         if case is None or control.guild_id != caller.guild.id:
-            raise NoSuchCaseError(control.subject)
+            raise no_such_case(control.subject)
         return caller, case
 
     async def _decide(self, interaction: discord.Interaction, seen: Case, decision: Awaitable[Case]) -> None:

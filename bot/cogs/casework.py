@@ -8,7 +8,7 @@ import discord
 from discord import app_commands
 
 from chatref.bot import access
-from chatref.bot.case import NoSuchCaseError
+from chatref.bot.case import no_such_case
 from chatref.bot.cogs.base import RefereeCog, answers, reply, think
 from chatref.bot.limits import Limiter
 from chatref.bot.referee import Referee
@@ -44,7 +44,7 @@ class CaseworkCommands(RefereeCog):
         caller = await access.moderator(self.core, interaction)
         case = await self.core.store.cases.get(caller.guild.id, number)
         if case is None:
-            raise NoSuchCaseError(number)
+            raise no_such_case(number)
         embed, view = await self.referee.board.render(case)
         await reply(interaction, embed=embed, view=view)
 

@@ -7,7 +7,7 @@ import discord
 from discord import app_commands
 
 from chatref.bot import access
-from chatref.bot.case import Case, NoSuchCaseError
+from chatref.bot.case import Case, no_such_case
 from chatref.bot.cogs.base import ControlCog, Handler, MenuCallback, answers, reply, think
 from chatref.bot.posts import read_message, storable
 from chatref.bot.views import explanation
@@ -43,7 +43,7 @@ class ExplainCog(ControlCog, name="Chatref explain"):
         if number := _NUMBER.fullmatch(what):
             case = await self.core.store.cases.get(caller.guild.id, int(number[1]))
             if case is None and caller.moderates:
-                raise NoSuchCaseError(int(number[1]))
+                raise no_such_case(int(number[1]))
             embed = _of_case(case, interaction.user.id, caller.moderates)
         elif link := _LINK.fullmatch(what):
             if link[1] != str(caller.guild.id) or int(link[3]) > _MAX_ID:

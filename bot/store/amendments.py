@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 
-from chatref.bot.case import Case, NoSuchCaseError
+from chatref.bot.case import Case, no_such_case
 from chatref.bot.store import rows
 from chatref.bot.store.database import Database
 
@@ -67,7 +67,7 @@ class Amendments:
                 await rows.lock(self._database, connection, {guild_id for guild_id, _ in keys})
             found = await rows.load(connection, keys)
             for _, number in keys - found.keys():
-                raise NoSuchCaseError(number)
+                raise no_such_case(number)
             for amendment in group:
                 case = found[amendment.key]
                 case.settled = False

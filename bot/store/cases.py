@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Select, delete, false, func, select, true, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from chatref.bot.case import Case, NoSuchCaseError, Origin, Status
+from chatref.bot.case import Case, Origin, Status, no_such_case
 from chatref.bot.store.amendments import Amendments, Change
 from chatref.bot.store.database import Database
 from chatref.bot.store.rows import RECORD, insert, key_columns, quote_rows, rewrite
@@ -37,7 +37,7 @@ class Ledger:
     async def get(self, number: int) -> Case:
         found = await self._load(_one(self.guild_id, number))
         if not found:
-            raise NoSuchCaseError(number)
+            raise no_such_case(number)
         return found[0]
 
     async def about(self, message_id: int) -> list[Case]:

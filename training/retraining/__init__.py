@@ -49,9 +49,7 @@ def retrain(
                 live = live or Engine.load(profile="full", config=config)
                 report = compare(live, candidate, lessons, data, load_ladder(config))
                 if overshot(report):
-                    log.info(
-                        "The candidate learnt the labels and forgot too much. Trying half of its change."
-                    )
+                    log.info("%s\nTrying half of its change.", "\n".join(report.lines()))
                     candidate = soften(base, lessons, data, work, config)
                     note_builds(config, candidate)
                     report = compare(live, candidate, lessons, data, load_ladder(config))

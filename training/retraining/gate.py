@@ -33,12 +33,14 @@ def compare(live: Engine, candidate: Engine, lessons: Lessons, data: Path, ladde
     gametox = base.where(lambda row: row.source == "gametox")
     # Fewer wrong actions; or as many, and fewer wrong classes.
     mistakes, mistakes_now = ((int(o.wrong_actions.sum()), int((~o.right).sum())) for o in (new, new_now))
+    missed, missed_now = (~found.caught[new.severe] for found in (new, new_now))
     cases, cases_now = (case_results(engine, ladder) for engine in (live, candidate))
     checks = (
         _check(
             "new labels: wrong actions", new.wrong_actions, new_now.wrong_actions, mistakes_now < mistakes
         ),
-        _no_worse("new labels: severe missed", ~new.caught, ~new_now.caught, new.severe, 1.0),
+        # With no slack: labels that excuse abuse show here first, and on too few rows for a test of chance.
+        _check("new labels: severe missed", missed, missed_now, missed_now.sum() <= missed.sum()),
         _no_worse("new labels: wrongly punished", new.punished, new_now.punished, new.innocent, 0.01),
         _no_worse("base sets: severe missed", ~base.caught, ~base_now.caught, base.severe, _RECALL_SLACK),
         _no_worse(
@@ -66,7 +68,9 @@ def overshot(report: Report) -> bool:
 
 
 def _check(name: str, before: Mask, now: Mask, passed: bool) -> Check:
-    return Check(name=name, rows=len(before), live=int(before.sum()), candidate=int(now.sum()), passed=passed)
+    return Check(
+        name=name, rows=len(before), live=int(before.sum()), candidate=int(now.sum()), passed=bool(passed)
+    )
 
 
 def _no_worse(
@@ -79,4 +83,4 @@ def _no_worse(
         broken - mended <= max(slack * len(before), 1)
         and binomtest(broken, broken + mended, alternative="greater").pvalue > chance
     )
-    return _check(name, before, now, bool(passed))
+    return _check(name, before, now, passed)
