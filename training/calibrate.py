@@ -14,7 +14,7 @@ from chatref.engine.ensemble import Ensemble, Member, Score
 from chatref.engine.labels import LABELS, OUTPUTS, SEVERE, Label
 from chatref.engine.request import Request
 from chatref.engine.settings import EngineSettings
-from chatref.engine.verdict import Certainty, Verdict
+from chatref.engine.verdict import Certainty, Profile, Verdict
 from chatref.training.evaluation.outcomes import in_chunks, judge_rows
 from chatref.training.rows import DISTRESS, HARMLESS, Row
 from chatref.training.targets import targets
@@ -71,7 +71,11 @@ def calibrate(
 
     thresholds = {}
     full = scores(members, fitted)
-    for profile, using, found in (("lite", [], scores([], fitted)), ("full", members, full)):
+    profiles: dict[Profile, tuple[Sequence[Member], list[Score]]] = {
+        "lite": ([], scores([], fitted)),
+        "full": (members, full),
+    }
+    for profile, (using, found) in profiles.items():
         factor = _THREAT_FACTOR if using else 1
         review = _lowest(rows, np.array([_evidence(s, factor) for s in found]), _REVIEW_LIMITS) or _GRID[-1]
         review = min(review, base.thresholds[profile].review) if base else review
