@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from chatref.engine.calibration import NEVER, Thresholds
 from chatref.engine.ensemble import Score
-from chatref.engine.labels import LABELS, MILD, SEVERE, Label
+from chatref.engine.labels import LABELS, MILD, Label
 from chatref.engine.reading import Reading
 from chatref.engine.reclaim import ReclaimModel
 from chatref.engine.settings import LimSettings
@@ -63,7 +63,7 @@ class Ruling:
         """Severe or not is decided on the summed probability, and only then the class."""
         shares = score.shares
         severe = score.severity >= self.review_at
-        label = max(SEVERE if severe else MILD, key=lambda label: shares[LABELS.index(label)])
+        label = score.likeliest_severe if severe else max(MILD, key=lambda mild: shares[LABELS.index(mild)])
         share, thresholds = shares[LABELS.index(label)], self.knowledge.thresholds
         if not severe:
             if label is Label.NON_TOXIC:

@@ -198,11 +198,11 @@ def _fit_exits(
     members: Sequence[Member],
 ) -> dict[str, float]:
     """The earliest exits that lose next to none of the correct catches."""
-    review = fitted.thresholds["full"].review
+    full = fitted.thresholds["full"]
     caught = [
         s
         for row, s in zip(rows, scores, strict=True)
-        if row.severe and _evidence(s, _THREAT_FACTOR) >= review
+        if row.severe and _evidence(s, full.threat_factor) >= full.review
     ]
     exits = {}
     for name, route, models in (("scout_exit", "scout", 1), ("first_exit", "first", 2)):
