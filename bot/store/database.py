@@ -1,6 +1,7 @@
 """Connections, transactions and migrations."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -12,7 +13,7 @@ from alembic.config import Config as AlembicConfig
 from alembic.util import CommandError
 from sqlalchemy import URL, Connection, Executable, Table, event, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, InvalidRequestError
+from sqlalchemy.exc import ArgumentError, InvalidRequestError, OperationalError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from chatref.bot.store.schema import guilds
@@ -25,6 +26,7 @@ _DRIVERS = {
     "postgres": "postgresql+asyncpg",
 }
 _MIGRATION_LOCK = 0x63686174  # Any number that every process agrees on.
+_BUSY_SECONDS = 15
 
 
 def database_url(configured: str, data_dir: Path) -> URL:
@@ -58,6 +60,7 @@ class Database:
             if database.sqlite:
                 Path(url.database or "").parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 event.listen(database.engine.sync_engine, "connect", _tune_sqlite)
+                await _write_ahead(database.engine)
             async with database.engine.begin() as connection:
                 await connection.run_sync(_migrate)
         except Exception as error:  # asyncpg's refusals to connect are not wrapped by SQLAlchemy.
@@ -108,14 +111,23 @@ class Database:
 
 def _tune_sqlite(connection: Any, _record: object) -> None:
     cursor = connection.cursor()
-    for pragma in (
-        "busy_timeout = 15000",
-        "journal_mode = WAL",
-        "synchronous = NORMAL",
-        "secure_delete = ON",
-    ):
+    for pragma in (f"busy_timeout = {_BUSY_SECONDS * 1000}", "synchronous = NORMAL", "secure_delete = ON"):
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()
+
+
+async def _write_ahead(engine: AsyncEngine) -> None:
+    """The file keeps this mode. SQLite does not wait for the lock that the switch needs, so we do."""
+    deadline = time.monotonic() + _BUSY_SECONDS
+    async with engine.connect() as connection:
+        while True:
+            try:
+                await connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+                return
+            except OperationalError as error:
+                if "locked" not in str(error.orig) or time.monotonic() > deadline:
+                    raise
+            await asyncio.sleep(0.05)
 
 
 def _migrate(connection: Connection) -> None:

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import event, make_url, select
+from sqlalchemy import event, make_url, select, text
 from typer.testing import CliRunner
 
 from chatref.bot.store import Store
@@ -182,3 +182,13 @@ async def test_every_query_on_cases_uses_a_narrow_index(server, tmp_path):
     assert [
         found for found in steps if found[0].startswith("SCAN") or found[0].endswith("(guild_id=?)")
     ] == []
+
+
+async def test_a_new_file_opens_while_another_process_is_writing_to_it(tmp_path):
+    url = databases.database_url("", tmp_path)
+    other = sqlite3.connect(url.database)
+    other.execute("BEGIN IMMEDIATE")
+    asyncio.get_running_loop().call_later(0.3, other.close)
+    database = await databases.Database.open(url)
+    assert await database.rows(text("PRAGMA journal_mode")) == [("wal",)]
+    await database.close()
