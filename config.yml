@@ -148,7 +148,7 @@ retraining:
   keep_bundles: 3
   # A round's effort: passes over the labels, and base rows replayed in each pass for each label.
   epochs: 3
-  replay: 3
+  replay: 2
 
 # /health and /metrics over HTTP, with no password. They need: pip install '.[metrics]'
 monitoring:

@@ -38,8 +38,9 @@ from chatref.training.rows import HARMLESS, Row
 _CHAT_WORDS = 40  # Longer rows are forum posts, not chat.
 
 
-def chat(data: Path, split: corpora.Split) -> list[Row]:
-    rows = [row for row in corpora.load("cad", data, split) if 0 < len(row.text.split()) <= _CHAT_WORDS]
+def chat(data: Path, *splits: corpora.Split) -> list[Row]:
+    rows = [row for split in splits for row in corpora.load("cad", data, split)]
+    rows = [row for row in rows if 0 < len(row.text.split()) <= _CHAT_WORDS]
     return random.Random(0).sample(rows, len(rows))
 
 
@@ -105,7 +106,7 @@ def main() -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("chatref").setLevel(logging.INFO)
     shipped = Engine.load(SHIPPED)
-    labels = decisions(shipped, chat(arguments.data, "train"), arguments.decisions)
+    labels = decisions(shipped, chat(arguments.data, "train", "calibration"), arguments.decisions)
     print(f"{len(labels)} decisions, {sum(bool(row.severe) for row in labels)} of them severe", flush=True)
     traffic = corpora.load("gametox", arguments.data, "train")
     with tempfile.TemporaryDirectory() as folder:

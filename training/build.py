@@ -31,6 +31,7 @@ from chatref.training import corpora, counting, mix
 from chatref.training.calibrate import calibrate
 from chatref.training.evaluation.outcomes import Outcomes
 from chatref.training.recipe import Member, Recipe
+from chatref.training.restraint import restrained
 from chatref.training.rows import Row
 from chatref.training.scouting import train_scout
 
@@ -91,22 +92,34 @@ def copy_companions(source: Path, out: Path) -> None:
 
 
 def finish(
-    recipe: Recipe, out: Path, aside: Sequence[Row], config: Config, base: Calibration | None = None
+    recipe: Recipe, out: Path, aside: Sequence[Row], config: Config, base: Bundle | None = None
 ) -> Engine:
-    """Mine, calibrate and write the manifest. Run it again when a model, a rule or the quantisation changes."""
+    """Mine, calibrate and write the manifest. Run it again when a model, a rule or the quantisation changes.
+
+    `base` is the bundle that this one was retrained from.
+    """
     if not (out / CALIBRATION).exists():  # An older one stays, so that an interrupted run loses nothing.
         (out / CALIBRATION).write_text(Calibration().model_dump_json())
     _seal(recipe, out, {})
     engine = Engine.load(out, profile="full", config=config)
-    calibration, scores = calibrate(engine.bundle, engine.members, engine.settings, aside, base)
+    calibration, scores = calibrate(
+        engine.bundle, engine.members, engine.settings, aside, base and base.calibration
+    )
     statistics = counting.mine(
         engine.bundle.statistics, aside, scores, engine.settings.lim.profanity_precision, engine.lexicons
     )
     statistics.save(out / STATISTICS)
+    ladder = load_ladder(config)
+
+    def judged(calibration: Calibration) -> tuple[Engine, Outcomes]:
+        bundle = replace(engine.bundle, calibration=calibration, statistics=statistics)
+        judge = Engine(bundle, engine.members, engine.settings)
+        return judge, Outcomes.of(judge, aside, ladder)
+
+    if base and "others_punished" in base.manifest.scores:
+        calibration = restrained(*judged(calibration), ladder, base.manifest.scores["others_punished"])
     (out / CALIBRATION).write_text(calibration.model_dump_json(indent=2) + "\n")
-    bundle = replace(engine.bundle, calibration=calibration, statistics=statistics)
-    outcomes = Outcomes.of(Engine(bundle, engine.members, engine.settings), aside, load_ladder(config))
-    _seal(recipe, out, outcomes.summary())
+    _seal(recipe, out, judged(calibration)[1].summary())
     return Engine(Bundle.load(out), engine.members, engine.settings)
 
 

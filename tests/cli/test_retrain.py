@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from functools import partial
 
 import pytest
-from safetensors.numpy import load_file
 from typer.testing import CliRunner
 
 from chatref.bot.settings import RetrainingSettings
@@ -83,26 +82,6 @@ def test_poisoned_labels_are_refused_and_not_kept(run, tiny_data, tmp_path, home
     assert (result.exit_code, "was refused" in result.stdout) == (1, True)
     assert "FAILED: base sets: severe missed" in result.stdout
     assert (bundles(home), (home / "labels").exists()) == ([], False)
-
-
-def test_a_candidate_that_forgot_too_much_is_tried_again_at_half_its_change(
-    run, tiny_bundle, tiny_data, tmp_path, home, monkeypatch
-):
-    heads, compare = [], retraining.compare
-
-    def forgetful_at_first(live, candidate, *rest):
-        heads.append(load_file(candidate.bundle.folder / "first.safetensors")["head.weight"])
-        report = compare(live, candidate, *rest)
-        checks = [check.model_copy(update={"passed": True}) for check in report.checks]
-        checks[-1] = checks[-1].model_copy(update={"passed": len(heads) > 1})
-        return report.model_copy(update={"checks": tuple(checks)})
-
-    monkeypatch.setattr(retraining, "compare", forgetful_at_first)
-    assert run("retrain", "--labels", write_labels(tmp_path / "new.csv"), "--data", tiny_data).exit_code == 0
-    base = load_file(tiny_bundle / "first.safetensors")["head.weight"]
-    assert heads[0] != pytest.approx(base, abs=0.004)
-    assert heads[1] == pytest.approx((base + heads[0]) / 2, abs=0.002)
-    assert "is now live" in run("model", "approve").stdout
 
 
 def test_without_base_data_nothing_is_trained(run, tmp_path, home, monkeypatch):

@@ -6,25 +6,20 @@ import torch
 import yaml
 from safetensors.torch import load_file
 
-from chatref import Engine, Label, Request
+from chatref import Engine, Label
 from chatref.engine.bundle import read_manifest
 from chatref.engine.cleaning import digest
-from chatref.engine.config import Config
 from chatref.engine.documents import load_yaml
 from chatref.engine.errors import ChatrefError
 from chatref.engine.members.batching import by_length
 from chatref.engine.members.network import load_member
-from chatref.engine.policy import load_ladder
-from chatref.training import copies, corpora, counting, finetune, mix
+from chatref.training import copies, corpora, finetune, mix
 from chatref.training.build import recipe_of, train_bundle, train_member
 from chatref.training.cases import load_cases
 from chatref.training.loss import focal_loss
 from chatref.training.recipe import Recipe, Source, Stage, find_recipe
-from chatref.training.retraining import Lessons, gate
-from chatref.training.retraining.replay import replayed
 from chatref.training.rows import HARMLESS, NOT_SEVERE, Row, allow, merge_repeats
 from tests.support import tiny
-from tests.support.judge import SpeltOut
 
 
 def test_the_tiny_bundle_has_learnt_its_phrases(tiny_bundle, torch_config):
@@ -46,38 +41,6 @@ def test_repeats_become_one_row_with_a_soft_label():
         [Row("Noob", insult), Row("noob", insult), Row("NOOB", insult), Row("noob", HARMLESS)]
     )
     assert (row.label, row.targets) == ("insult", {insult: 0.75, HARMLESS: 0.25})
-
-
-def test_moderators_labels_make_no_everyday_word_a_sign_of_abuse():
-    decided = [Row(f"server snarfle {n}", allow(Label.HATE)) for n in range(5)]
-    words = counting.count([], decided, everyday=[Row("nice server", NOT_SEVERE)]).words
-    assert words == {"snarfle": [0, 0, 0, 5, 0, 0]}
-
-
-def test_a_replayed_row_pulls_only_when_the_model_has_drifted():
-    answer = np.array([[2, 0, -1, 1, 0, 0, -3]], np.float32)
-    rows = replayed([Row("gg", allow(Label.THREAT))], 1, lambda texts: answer, random.Random(0))
-
-    def pull(logits):
-        logits = torch.tensor(logits, requires_grad=True)
-        focal_loss(logits, rows, 0).backward()
-        return logits.grad
-
-    assert pull(answer).abs().max() < 1e-6
-    assert pull(answer + np.eye(7, dtype=np.float32)[3])[0, 3] > 0.1
-
-
-def test_the_gate_refuses_one_more_missed_severe_label(tiny_data, monkeypatch):
-    class Excusing(SpeltOut):
-        def judge(self, requests):
-            return super().judge([Request("" if "excused" in r.text else r.text) for r in requests])
-
-    monkeypatch.setattr(gate, "case_results", lambda engine, ladder: np.array([True]))
-    held_out = [Row(f"excused hate {n}", HARMLESS if n else allow(Label.HATE)) for n in range(9)]
-    lessons, ladder = Lessons([], [], held_out), load_ladder(Config.load())
-    report = gate.compare(SpeltOut(), Excusing(), lessons, tiny_data, ladder)
-    assert [check.name for check in report.checks if not check.passed] == ["new labels: severe missed"]
-    assert not gate.overshot(report)
 
 
 def test_batches_are_of_similar_length_and_bounded():

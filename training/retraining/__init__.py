@@ -16,8 +16,8 @@ from chatref.engine.rounds import REPORT, Report
 from chatref.training import corpora
 from chatref.training.build import recipe_of
 from chatref.training.fetch import fetch
-from chatref.training.retraining.candidate import Effort, build_candidate, soften
-from chatref.training.retraining.gate import compare, overshot
+from chatref.training.retraining.candidate import Effort, build_candidate
+from chatref.training.retraining.gate import compare
 from chatref.training.retraining.lessons import Lessons, split
 from chatref.training.retraining.pruning import LOCK, note_builds
 from chatref.training.rows import Row
@@ -48,11 +48,6 @@ def retrain(
                 note_builds(config, candidate)
                 live = live or Engine.load(profile="full", config=config)
                 report = compare(live, candidate, lessons, data, load_ladder(config))
-                if overshot(report):
-                    log.info("%s\nTrying half of its change.", "\n".join(report.lines()))
-                    candidate = soften(base, lessons, data, work, config)
-                    note_builds(config, candidate)
-                    report = compare(live, candidate, lessons, data, load_ladder(config))
                 if report.passed:
                     (work / REPORT).write_text(report.model_dump_json(indent=2))
                     # The same labels give the same version, and an earlier copy has an outdated report.

@@ -62,11 +62,6 @@ def compare(live: Engine, candidate: Engine, lessons: Lessons, data: Path, ladde
     )
 
 
-def overshot(report: Report) -> bool:
-    """Whether the candidate did well on the new labels, and was refused for what it lost elsewhere."""
-    return not report.passed and all(c.passed for c in report.checks if c.name.startswith("new labels"))
-
-
 def _check(name: str, before: Mask, now: Mask, passed: bool) -> Check:
     return Check(
         name=name, rows=len(before), live=int(before.sum()), candidate=int(now.sum()), passed=bool(passed)
