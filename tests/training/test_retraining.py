@@ -1,18 +1,22 @@
 """What a round teaches, what it replays, and what its gate refuses."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
 
-from chatref import Label, Request
+from chatref import Engine, Label, Request
 from chatref.engine.bundle import SHIPPED, Bundle
+from chatref.engine.calibration import Calibration, Pool, Thresholds
 from chatref.engine.config import Config
+from chatref.engine.ensemble import Member
 from chatref.engine.policy import load_ladder
 from chatref.training import counting
 from chatref.training.evaluation.outcomes import Outcomes
 from chatref.training.loss import focal_loss
+from chatref.training.restraint import restrained
 from chatref.training.retraining import Lessons, gate
 from chatref.training.retraining.replay import Replay, answered
 from chatref.training.retraining.reports import weighed
@@ -94,3 +98,26 @@ def test_the_gate_refuses_one_more_missed_severe_label(tiny_data, monkeypatch):
     lessons, ladder = Lessons([], [], held_out), load_ladder(Config.load())
     report = gate.compare(SpeltOut(), Excusing(), lessons, tiny_data, ladder)
     assert [check.name for check in report.checks if not check.passed] == ["new labels: severe missed"]
+
+
+@pytest.mark.parametrize(("share", "wronged"), [(1, 2), (0.5, 1)])
+def test_deletion_is_restrained_to_the_bases_share_of_wrongful_punishments(share, wronged):
+    bundle, ladder = Bundle.load(SHIPPED), load_ladder(Config.load())
+    severities = {"the first line": 0.99, "the second line": 0.86}
+
+    class Scripted:
+        def logits(self, texts):
+            return np.log([[1 - severities[t], 1e-9, 1e-9, severities[t], 1e-9, 1e-9, 1e-9] for t in texts])
+
+    def engine(calibration):
+        members = [Member(spec, Scripted(), 0) for spec in bundle.manifest.members]
+        return Engine(replace(bundle, calibration=calibration), members, Engine.load(profile="lite").settings)
+
+    pools = {"first": Pool(weights=(0, 1)), "both": Pool(weights=(0, 1, 0))}
+    full = Thresholds(delete={Label.HATE: 0.8})
+    loose = engine(Calibration(pools=Calibration().pools | pools, thresholds={"full": full}, scout_exit=0))
+    rows = [Row(text, HARMLESS) for text in severities]
+    now = Outcomes.of(
+        engine(restrained(loose, Outcomes.of(loose, rows, ladder), ladder, share)), rows, ladder
+    )
+    assert (now.punished.sum(), now.caught.sum()) == (wronged, 2)
