@@ -102,9 +102,8 @@ def finish(
         (out / CALIBRATION).write_text(Calibration().model_dump_json())
     _seal(recipe, out, {})
     engine = Engine.load(out, profile="full", config=config)
-    calibration, scores = calibrate(
-        engine.bundle, engine.members, engine.settings, aside, base and base.calibration
-    )
+    earlier = base.calibration if base else None
+    calibration, scores = calibrate(engine.bundle, engine.members, engine.settings, aside, earlier)
     statistics = counting.mine(
         engine.bundle.statistics, aside, scores, engine.settings.lim.profanity_precision, engine.lexicons
     )

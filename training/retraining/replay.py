@@ -41,9 +41,9 @@ class Replay:
 
     def draw(self, count: float, teacher: Teacher, *, english: bool = False) -> list[Row]:
         def sample(share: float, odds: ArrayLike) -> list[Row]:
-            odds = np.multiply(odds, ~(self._foreign & english))
-            size = min(round(count * share), np.count_nonzero(odds))
-            chosen = self._rng.choice(len(odds), size, replace=False, p=odds / odds.sum()) if size else ()
+            kept = np.asarray(odds, float) * ~(self._foreign & english)
+            size = min(round(count * share), int(np.count_nonzero(kept)))
+            chosen = self._rng.choice(len(kept), size, replace=False, p=kept / kept.sum()) if size else ()
             return [self._rows[at] for at in chosen]
 
         held = sample(_BORDERLINE_SHARE, self._doubt) + sample(1 - _SEVERE_SHARE - _BORDERLINE_SHARE, 1)
